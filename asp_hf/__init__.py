@@ -1,0 +1,1 @@
+"""Autoregressive Structured Prediction: entities, relations and coreference with one T5-based model."""

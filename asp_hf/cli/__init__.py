@@ -1,0 +1,32 @@
+"""The `asp-hf` command. Each subcommand is a module with `add_arguments` and `run`.
+
+These modules import torch and its friends inside `run`, so that help and bad arguments are answered at once.
+"""
+
+import argparse
+import sys
+from importlib import import_module
+
+from ..processing.document import DataError
+
+COMMANDS = {
+    "score": "score",
+    "convert": "convert",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="asp-hf", description="Find entities, relations and coreference in text.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, module_name in COMMANDS.items():
+        module = import_module(f".{module_name}", __name__)
+        subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(subparser)
+        subparser.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    try:
+        arguments.run(arguments)
+    except (DataError, OSError) as error:
+        print(f"asp-hf: error: {error}", file=sys.stderr)
+        return 1
+    return 0

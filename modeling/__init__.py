@@ -1,0 +1,1 @@
+"""Tensors to tensors: the model and its decoding. Ships with every exported model."""

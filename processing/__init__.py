@@ -1,0 +1,1 @@
+"""Text and structures to tensors and back. Ships with every exported model."""

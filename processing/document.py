@@ -1,0 +1,161 @@
+"""The one structure that readers, the processor, metrics and writers share. All offsets count characters."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
+from typing import Any, Self
+
+
+class DataError(ValueError):
+    """Input that cannot be used. The message says where it is and why."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """The characters `text[start:end]`, with a type if it is an entity and a probability if it was predicted."""
+
+    start: int
+    end: int
+    type: str | None = None
+    score: float | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A typed link; `head` and `tail` index the document's entities."""
+
+    head: int
+    tail: int
+    type: str
+    score: float | None = field(default=None, compare=False)
+
+
+@dataclass
+class Document:
+    """A text and whatever is known about it.
+
+    Attributes:
+        words: The words of a pre-split text. Predicted spans then start and end on them.
+        sentences: The sentences, where the source marks them.
+        speakers: Speaker turns, each with the speaker's name as its type.
+        annotations: Spans that a model reads as input, such as another model's entities.
+        scheme: The name of the annotation scheme, for models trained on several.
+        source: Where the document was read, as in `train.json, record 7`, for error messages.
+    """
+
+    text: str
+    id: str | None = None
+    entities: list[Span] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
+    clusters: list[list[Span]] = field(default_factory=list)
+    words: list[Span] = field(default_factory=list)
+    sentences: list[Span] = field(default_factory=list)
+    speakers: list[Span] = field(default_factory=list)
+    annotations: list[Span] = field(default_factory=list)
+    scheme: str | None = None
+    source: str | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise self.error(f"the text must be a string, not {type(self.text).__name__}")
+        for name in _SPAN_LAYERS:
+            self._check_spans(name, getattr(self, name))
+        self._check_spans("clusters", self.mentions)
+        for name in ("words", "sentences", "speakers"):
+            if any(left.end > right.start for left, right in pairwise(getattr(self, name))):
+                raise self.error(f"the {name} overlap or are out of order")
+        for relation in self.relations:
+            self._check_relation(relation)
+
+    @property
+    def mentions(self) -> list[Span]:
+        return [mention for cluster in self.clusters for mention in cluster]
+
+    def text_of(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def unlabelled(self) -> Self:
+        """A copy without the layers that models predict."""
+        return replace(self, entities=[], relations=[], clusters=[])
+
+    def error(self, cause: str) -> DataError:
+        where = self.source or (self.id and f"document {self.id}")
+        return DataError(f"{where}: {cause}" if where else cause)
+
+    @classmethod
+    def from_words(cls, sentences: Sequence[Sequence[str]], **fields: Any) -> Self:
+        """A document whose text is the words of all sentences, joined by single spaces."""
+        tokens = [word for sentence in sentences for word in sentence]
+        starts = accumulate((len(token) + 1 for token in tokens), initial=0)
+        words = [Span(start, start + len(token)) for start, token in zip(starts, tokens, strict=False)]
+        bounds = pairwise(accumulate(map(len, sentences), initial=0))
+        spans = [Span(words[first].start, words[last - 1].end) for first, last in bounds if last > first]
+        return cls(" ".join(tokens), words=words, sentences=spans, **fields)
+
+    @classmethod
+    def from_dict(cls, record: Mapping[str, Any], source: str | None = None) -> Self:
+        """Read one record of the JSON Lines format. Keys that are absent or null count as empty."""
+        try:
+            return cls(
+                text=record["text"],
+                id=None if record.get("id") is None else str(record["id"]),
+                relations=[
+                    Relation(link["head"], link["tail"], link["type"], link.get("score"))
+                    for link in record.get("relations") or []
+                ],
+                clusters=[_read_spans(cluster) for cluster in record.get("clusters") or []],
+                scheme=record.get("scheme"),
+                source=source,
+                **{name: _read_spans(record.get(name) or []) for name in _SPAN_LAYERS},  # type: ignore[arg-type]
+            )
+        except KeyError as error:
+            raise cls("", source=source).error(f"the key {error} is missing") from None
+        except (TypeError, AttributeError):
+            raise cls("", source=source).error("spans and relations must be lists of objects") from None
+
+    def to_dict(self) -> dict[str, Any]:
+        """One record of the JSON Lines format, without the empty layers."""
+        layers = {
+            "entities": _write_all(self.entities),
+            "relations": _write_all(self.relations),
+            "clusters": [_write_all(cluster) for cluster in self.clusters],
+            **{name: _write_all(getattr(self, name)) for name in _SPAN_LAYERS[1:]},
+            "scheme": self.scheme,
+        }
+        identity = {} if self.id is None else {"id": self.id}
+        return identity | {"text": self.text} | {name: layer for name, layer in layers.items() if layer}
+
+    def _check_spans(self, layer: str, spans: Iterable[Span]) -> None:
+        # Corpora do contain empty words, which keep their place in the numbering.
+        shortest = 0 if layer in ("words", "sentences") else 1
+        for span in spans:
+            if type(span.start) is not int or type(span.end) is not int:
+                cause = "needs whole numbers as offsets"
+            elif span.start < 0 or span.end > len(self.text):
+                cause = f"lies outside the text of {len(self.text)} characters"
+            elif span.end - span.start < shortest:
+                cause = "is empty or reversed"
+            elif not isinstance(span.type, str | None):
+                cause = f"has the type {span.type!r}, which is not a string"
+            else:
+                continue
+            raise self.error(f"the span {span.start!r}-{span.end!r} in {layer} {cause}")
+
+    def _check_relation(self, relation: Relation) -> None:
+        if not isinstance(relation.type, str):
+            raise self.error(f"the relation type {relation.type!r} is not a string")
+        for argument in (relation.head, relation.tail):
+            if type(argument) is not int or not 0 <= argument < len(self.entities):
+                count = len(self.entities)
+                raise self.error(f"a {relation.type} relation names entity {argument!r}, but there are {count}")
+
+
+_SPAN_LAYERS = ("entities", "words", "sentences", "speakers", "annotations")
+
+
+def _read_spans(records: Iterable[Mapping[str, Any]]) -> list[Span]:
+    return [Span(span["start"], span["end"], span.get("type"), span.get("score")) for span in records]
+
+
+def _write_all(items: Iterable[Span | Relation]) -> list[dict[str, Any]]:
+    return [{key: value for key, value in vars(item).items() if value is not None} for item in items]
