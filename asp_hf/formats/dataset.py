@@ -1,0 +1,38 @@
+"""Documents as a `datasets.Dataset`."""
+
+from typing import TYPE_CHECKING, Any
+
+from .reading import read_documents
+
+if TYPE_CHECKING:
+    from datasets import Dataset, Features
+
+
+def load_dataset(source: Any, *, format: str | None = None, columns: str | None = None) -> "Dataset":
+    """Read what `read_documents` reads into a dataset whose rows `Document.from_dict` accepts."""
+    from datasets import Dataset
+
+    features = _features()
+    rows = [document.to_dict() for document in read_documents(source, format=format, columns=columns)]
+    table = {name: [row.get(name, None if name in ("id", "scheme") else []) for row in rows] for name in features}
+    return Dataset.from_dict(table, features=features)
+
+
+def _features() -> "Features":
+    """Declared, because inference turns date-like text into timestamps and finds no type in an empty list."""
+    from datasets import Features, List, Value
+
+    integer, string, score = Value("int64"), Value("string"), Value("float64")
+    spans = List({"start": integer, "end": integer, "type": string, "score": score})
+    return Features(
+        id=string,
+        text=string,
+        entities=spans,
+        relations=List({"head": integer, "tail": integer, "type": string, "score": score}),
+        clusters=List(spans),
+        words=spans,
+        sentences=spans,
+        speakers=spans,
+        annotations=spans,
+        scheme=string,
+    )
