@@ -1,0 +1,110 @@
+"""Documents and scores on a terminal. Users' strings enter as `Text`, which `rich` never reads as markup."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import IO, Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..processing.document import Document
+from .nesting import Close, Open, nest
+from .palette import Palette
+from .printable import one_line
+from .scene import Mark, Scene
+
+# Middle tones, which read on both dark and light backgrounds.
+_COLOURS = ("#0087ff", "#d75f00", "#00af5f", "#af5fd7", "#af8700", "#00afaf", "#ff5f87", "#5faf00", "#8787ff")
+_MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+# Each section of the table: the key of its rows by label, then its totals by key prefix.
+_SECTIONS = (
+    ("entity_labels", {"entity": "Entities", "entity_macro": "Entities, macro"}),
+    (
+        "relation_labels",
+        {
+            "relation": "Relations, strict",
+            "relation_macro": "Relations, macro",
+            "relation_boundary": "Relations, boundaries only",
+        },
+    ),
+    ("", {"mention": "Mentions", "muc": "MUC", "b3": "B-cubed", "ceafe": "CEAF-e", "conll": "CoNLL"}),
+)
+
+
+def print_documents(documents: Document | Iterable[Document], file: IO[str] | None = None) -> None:
+    """Print each document as it arrives: its text with bracketed spans, then its relations and clusters."""
+    console, palette = Console(file=file), Palette()
+    for number, document in enumerate([documents] if isinstance(documents, Document) else documents):
+        if number:
+            console.line()
+        for line in _lines(Scene.of(document), palette):
+            # The terminal wraps long lines itself, which is faster and survives resizing.
+            console.print(_encodable(line, console), soft_wrap=True)
+
+
+def print_scores(scores: Mapping[str, Any], file: IO[str] | None = None) -> None:
+    """Print the scores that are present as percentages, with a row for each label."""
+    console = Console(file=file)
+    table = Table(box=box.HORIZONTALS, show_edge=False)
+    table.add_column(overflow="fold")
+    for heading in (*_MEASURES.values(), "Support"):
+        table.add_column(heading, justify="right", no_wrap=True)
+    for labels, totals in _SECTIONS:
+        for label, row in scores.get(labels, {}).items():
+            name = _encodable(Text(one_line(label or "no type")), console)
+            table.add_row(name, *_percentages(row), f"{row['support']:,}")
+        for prefix, total in totals.items():
+            if f"{prefix}_f1" in scores:
+                table.add_row(total, *_percentages(scores, f"{prefix}_"), style="bold")
+        table.add_section()
+    console.print(table)
+
+
+def _percentages(scores: Mapping[str, Any], prefix: str = "") -> list[str]:
+    return [f"{100 * scores[prefix + measure]:.1f}" if prefix + measure in scores else "" for measure in _MEASURES]
+
+
+def _lines(scene: Scene, palette: Palette) -> Iterator[Text]:
+    if scene.document.id:
+        yield Text(one_line(scene.document.id), style="dim")
+    yield _bracketed(scene, palette)
+    for arc in scene.arcs:
+        head, tail = (_quote(scene, scene.marks[index], palette) for index in (arc.head, arc.tail))
+        score = "" if arc.score is None else f"  {arc.score:.2f}"
+        yield Text.assemble("  ", head, (" --", "dim"), one_line(arc.label), ("--> ", "dim"), tail, (score, "dim"))
+    for mentions in scene.chains():
+        quotes = Text(", ").join(_quote(scene, mention, palette) for mention in mentions)
+        yield Text.assemble("  ", (mentions[0].label, "bold"), " ", quotes)
+
+
+def _bracketed(scene: Scene, palette: Palette) -> Text:
+    """`[Ana PER]`. Where a span crosses another it is cut in two, and dots mark the cut."""
+    text, colours = Text(), [""]
+    for event in nest(scene):
+        match event:
+            case Open(piece):
+                colours.append(_colour(scene.marks[piece.mark], palette))
+                text.append("[" if piece.is_first else "[...", colours[-1])
+            case Close(piece):
+                label = one_line(scene.marks[piece.mark].label)
+                if piece.is_last and label:
+                    text.append(f" {label}", f"bold {colours[-1]}")
+                text.append("]" if piece.is_last else "...]", colours.pop())
+            case _:
+                text.append(event, colours[-1])
+    return text
+
+
+def _quote(scene: Scene, mark: Mark, palette: Palette) -> Text:
+    return Text(scene.quote(mark), style=_colour(mark, palette))
+
+
+def _colour(mark: Mark, palette: Palette) -> str:
+    return _COLOURS[palette.colour_of(mark) % len(_COLOURS)]
+
+
+def _encodable(text: Text, console: Console) -> Text:
+    """Put a question mark for each character that a legacy encoding lacks, rather than fail."""
+    text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
+    return text
