@@ -24,8 +24,9 @@ _SECTIONS = (
         "relation_labels",
         {
             "relation": "Relations, strict",
-            "relation_macro": "Relations, macro",
+            "relation_macro": "Relations, strict, macro",
             "relation_boundary": "Relations, boundaries only",
+            "relation_boundary_macro": "Relations, boundaries only, macro",
         },
     ),
     ("", {"mention": "Mentions", "muc": "MUC", "b3": "B-cubed", "ceafe": "CEAF-e", "conll": "CoNLL"}),
