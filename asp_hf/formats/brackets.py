@@ -1,8 +1,9 @@
 """Coreference as brackets beside the words: `(1` opens a mention of cluster 1, `1)` closes it, `(1)` does both."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from .text_file import TextFile
@@ -56,3 +57,31 @@ class BracketMatcher:
             if openings:
                 raise self._file.error(openings[0].line_number, f"the bracket ({name} is never closed")
         return {name: sorted(mentions) for name, mentions in self._mentions.items()}
+
+
+def brackets_from_clusters(clusters: Sequence[Sequence[WordSpan]], length: int, lost: Counter[str]) -> list[str]:
+    """The brackets beside each of `length` words."""
+    opening, single, closing = ([list[str]() for _ in range(length)] for _ in range(3))
+    for number, cluster in enumerate(clusters):
+        mentions = _without_crossing(cluster)
+        lost["mentions that cross another of their cluster"] += len(cluster) - len(mentions)
+        for start, end, _ in mentions:
+            if end - start == 1:
+                single[start].append(f"({number})")
+            else:
+                opening[start].append(f"({number}")
+                closing[end - 1].append(f"{number})")
+    return ["|".join(chain(*brackets)) for brackets in zip(opening, single, closing, strict=True)]
+
+
+def _without_crossing(mentions: Sequence[WordSpan]) -> list[WordSpan]:
+    """Brackets of one name read as nested, so two mentions that cross would come back as two others."""
+    kept = []
+    enclosing_ends: list[int] = []
+    for mention in sorted(mentions, key=lambda span: (span.start, -span.end)):
+        while enclosing_ends and enclosing_ends[-1] <= mention.start:
+            enclosing_ends.pop()
+        if not enclosing_ends or mention.end <= enclosing_ends[-1]:
+            kept.append(mention)
+            enclosing_ends.append(mention.end)
+    return kept

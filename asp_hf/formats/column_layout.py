@@ -4,23 +4,45 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import islice, pairwise
+from statistics import multimode
 
 from ..processing.document import DataError
-from .tags import is_tag
+from .cells import split_cells
+from .tags import are_bare_labels, is_tag, spans_from_bare_labels, spans_from_tags
+from .tokenized import WordSpan
 
-SAMPLE_LINES = 2000
 DOCUMENT_START = "-DOCSTART-"
+_SAMPLE_LINES = 2000
 _PHRASE_TYPES = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
+
+Column = Sequence[str]
+
+
+class Scheme(Enum):
+    TAGS = auto()  # O B-PER I-PER
+    BARE = auto()  # O PER PER, where equal neighbours make one span
+    WORDS = auto()  # DT NNP NNP, where each word is a span
 
 
 @dataclass(frozen=True)
 class Layer:
-    """A column of labels: tags such as `B-PER` if `tagged`, else one label a word. `prefix` goes before its types."""
+    """A column of labels. `prefix` goes before the types of its spans."""
 
     column: int
-    tagged: bool = True
+    scheme: Scheme
     prefix: str = ""
+
+    def decode(self, rows: Sequence[Sequence[str]]) -> list[WordSpan]:
+        cells = [row[self.column] for row in rows]
+        if self.scheme is Scheme.TAGS:
+            spans = spans_from_tags(cells)
+        elif self.scheme is Scheme.BARE:
+            spans = spans_from_bare_labels(cells)
+        else:
+            spans = [WordSpan(index, index + 1, cell) for index, cell in enumerate(cells) if cell not in ("_", "")]
+        return [WordSpan(start, end, f"{self.prefix}{label}") for start, end, label in spans]
 
 
 @dataclass(frozen=True)
@@ -34,23 +56,15 @@ class Layout:
         if len(cells) != self.width:
             return f"expected {self.width} columns as in the other rows, found {len(cells)}"
         for layer in self.layers:
-            if layer.tagged and not is_tag(cells[layer.column]):
+            if layer.scheme is Scheme.TAGS and not is_tag(cells[layer.column]):
                 return f"{cells[layer.column]!r} in column {layer.column + 1} is not a tag such as O, B-PER or I-PER"
         return None
 
 
-def split_cells(line: str) -> list[str]:
-    """Tabs separate cells where there are any, so that a word may hold a space or be empty."""
-    line = line.rstrip(" \t\r\n")
-    if "\t" in line:
-        return [cell.strip(" ") for cell in line.split("\t")]
-    return re.split(" +", line.lstrip(" "))
-
-
-def sample_columns(lines: Iterable[str]) -> list[Sequence[str]]:
-    """The columns of the first rows, leaving out rows of unusual width and whatever may be a comment."""
-    lines = [line for line in islice(lines, SAMPLE_LINES) if not line.startswith(DOCUMENT_START)]
-    rows = [split_cells(line) for line in lines if "\t" in line or not line.startswith("#")]
+def sample_columns(lines: Iterable[str]) -> list[Column]:
+    """The columns of the first rows, leaving out possible comments and rows of unusual width. Prose has none."""
+    lines = [line for line in islice(lines, _SAMPLE_LINES) if not line.startswith(DOCUMENT_START)]
+    rows = [cells for cells in map(split_cells, lines) if not cells[0].startswith("#") or is_tag(cells[-1])]
     widths = Counter(map(len, rows))
     usual = max(widths, key=widths.__getitem__, default=0)
     if widths[usual] * 2 < len(rows):
@@ -58,37 +72,46 @@ def sample_columns(lines: Iterable[str]) -> list[Sequence[str]]:
     return list(zip(*(row for row in rows if len(row) == usual), strict=True))
 
 
-def infer_layout(columns: Sequence[Sequence[str]]) -> Layout | None:
+def infer_layout(columns: Sequence[Column]) -> Layout:
     """The word and every column of entity tags after it. Phrase chunks count only where there is nothing else."""
     word = 1 if len(columns) > 2 and _counts_words(columns[0]) else 0
-    tagged = [index for index in range(word + 1, len(columns)) if _holds_tags(columns[index])]
-    chosen = [index for index in tagged if not _holds_chunks(columns[index])] or tagged
-    return Layout(len(columns), word, [Layer(index) for index in chosen]) if chosen else None
+    layers = [Layer(index, _scheme(columns[index])) for index in range(word + 1, len(columns))]
+    tagged = [layer for layer in layers if layer.scheme is not Scheme.WORDS]
+    chosen = [layer for layer in tagged if not _holds_chunks(columns[layer.column])] or tagged
+    if not chosen:
+        raise DataError("no column after the word holds tags such as B-PER; name the columns, as in --columns word,pos")
+    return Layout(len(columns), word, chosen)
 
 
-def name_layout(columns: Sequence[Sequence[str]], spec: str) -> Layout:
+def name_layout(columns: Sequence[Column], spec: str) -> Layout:
     """The layout that a list such as `word,_,ner` describes. Columns after the last name are skipped."""
     names = [name.strip() for name in spec.split(",")]
     if names.count("word") != 1 or "" in names:
         raise DataError(f"the columns {spec!r} must be names, one of them 'word', as in 'word,_,ner'")
     if len(names) > len(columns):
-        raise DataError(f"{spec!r} names {len(names)} columns, but the rows have {len(columns)}")
+        raise DataError(f"{spec!r} names {len(names)} columns, but the rows do not have that many")
     labelled = {index: name for index, name in enumerate(names) if name not in ("word", "_")}
     several = len(set(labelled.values())) > 1
-    layers = [Layer(i, _holds_tags(columns[i]), f"{name}:" if several else "") for i, name in labelled.items()]
+    layers = [Layer(index, _scheme(columns[index]), f"{name}:" if several else "") for index, name in labelled.items()]
     return Layout(len(columns), names.index("word"), layers)
 
 
-def _holds_tags(column: Sequence[str]) -> bool:
-    # Half is enough, so that a mistyped tag is reported with its line rather than hiding its column.
-    return sum(map(is_tag, column)) * 2 >= len(column)
+def share_of_tags(column: Column) -> float:
+    """Callers ask for most rather than all, so that a mistyped tag is reported instead of hiding its column."""
+    return sum(map(is_tag, column)) / len(column)
 
 
-def _holds_chunks(column: Sequence[str]) -> bool:
+def _scheme(column: Column) -> Scheme:
+    if "O" in multimode(column) and are_bare_labels(column):
+        return Scheme.BARE
+    return Scheme.TAGS if share_of_tags(column) >= 0.5 else Scheme.WORDS
+
+
+def _holds_chunks(column: Column) -> bool:
     types = {tag[2:] for tag in column if tag != "O"}
     return "NP" in types and types <= _PHRASE_TYPES
 
 
-def _counts_words(column: Sequence[str]) -> bool:
-    steps = [(int(left), int(right)) for left, right in pairwise(column) if left.isdecimal() and right.isdecimal()]
-    return sum(right in (0, 1, left + 1) for left, right in steps) * 2 >= len(column)
+def _counts_words(column: Column) -> bool:
+    numbers = [int(cell) for cell in column if re.fullmatch(r"\d{1,9}", cell)]
+    return sum(right in (0, 1, left + 1) for left, right in pairwise([0, *numbers])) * 2 > len(column)

@@ -1,16 +1,21 @@
 """Tagged columns: one word a line and a blank line after each sentence, as in CoNLL-03."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from tempfile import TemporaryFile
 
 from ..processing.document import DataError, Document
-from .column_layout import DOCUMENT_START, Layer, Layout, infer_layout, name_layout, sample_columns, split_cells
-from .tags import spans_from_tags
+from .cells import as_cell, split_cells
+from .column_layout import DOCUMENT_START, Layout, infer_layout, name_layout, sample_columns
+from .splitting import split_into_words
+from .tags import tags_from_spans
 from .text_file import TextFile, located
 from .tokenized import Tokenized, WordSpan
 
-NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(?P<id>.*\S))?")
+HOLDS = frozenset({"entities", "sentence breaks"})
+NEW_DOCUMENT = re.compile(r"# *newdoc(?: +id *= *(?P<id>.*\S))?\s*$")
 
 
 @dataclass
@@ -31,7 +36,21 @@ def read(file: TextFile, columns: str | None = None) -> Iterator[Document]:
         return
     layout = _find_layout(file, columns)
     for start, sentences in _group_sentences(_parse_lines(file, layout)):
-        yield _tokenized(sentences, layout, start.id).to_document(file.where(start.line_number))
+        yield _tokenized(sentences, layout, start.id).to_document_from(file.where(start.line_number))
+
+
+def write(documents: Iterable[Document], lost: Counter[str]) -> Iterator[str]:
+    """Tab-separated IOB2, with a column of tags for each level of nesting."""
+    # Every row needs the same width, which is known only at the end, so the rows wait on disk.
+    with TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
+        width = 0
+        for row in _rows(documents, lost):
+            width = max(width, len(row))
+            spool.write("\t".join(row) + "\n")
+        spool.seek(0)
+        for line in spool:
+            missing = width - 1 - line.count("\t") if "\t" in line else 0
+            yield line[:-1] + "\tO" * missing + "\n"
 
 
 def _find_layout(file: TextFile, columns: str | None) -> Layout:
@@ -89,17 +108,25 @@ def _tokenized(sentences: list[_Sentence], layout: Layout, document_id: str | No
     offset = 0
     for sentence in sentences:
         document.sentences.append([row[layout.word] for row in sentence.rows])
-        spans = [span for layer in layout.layers for span in _decode(layer, sentence.rows)]
+        spans = [span for layer in layout.layers for span in layer.decode(sentence.rows)]
         spans.sort(key=lambda span: span.start)
         document.entities += [WordSpan(offset + start, offset + end, label) for start, end, label in spans]
         offset += len(sentence.rows)
     return document
 
 
-def _decode(layer: Layer, rows: list[list[str]]) -> list[WordSpan]:
-    cells = [row[layer.column] for row in rows]
-    if layer.tagged:
-        spans = spans_from_tags(cells)
-    else:
-        spans = [WordSpan(index, index + 1, cell) for index, cell in enumerate(cells) if cell not in ("_", "")]
-    return [span._replace(type=f"{layer.prefix}{span.type}") for span in spans]
+def _rows(documents: Iterable[Document], lost: Counter[str]) -> Iterator[list[str]]:
+    # Until the first marker each sentence reads as a document, so a corpus of single sentences needs none.
+    marking = False
+    for document in documents:
+        tokenized = split_into_words(document, lost)
+        lost["documents without words"] += not tokenized.sentences
+        lost["entities without a type"] += sum(not entity.type for entity in tokenized.entities)
+        marking = marking or len(tokenized.sentences) > 1
+        if marking and tokenized.sentences:
+            yield from ([DOCUMENT_START, "O"], [])
+        entities = [entity._replace(type=as_cell(entity.type, lost)) for entity in tokenized.entities if entity.type]
+        tags = zip(*tags_from_spans(entities, len(tokenized.words)), strict=True)
+        for sentence in tokenized.sentences:
+            yield from ([as_cell(word, lost), *next(tags)] for word in sentence)
+            yield []

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ..processing.document import Document
 from .brackets import BracketMatcher
-from .column_layout import split_cells
+from .cells import split_cells
 from .conll import NEW_DOCUMENT
 from .text_file import Line, TextFile
 from .tokenized import Tokenized, WordSpan
@@ -24,7 +24,7 @@ def read(file: TextFile) -> Iterator[Document]:
     for lines in _split_documents(file):
         document = _read_body(file, lines)
         if any(document.sentences):
-            yield document.to_document(file.where(lines[0].number))
+            yield document.to_document_from(file.where(lines[0].number))
 
 
 def _split_documents(file: TextFile) -> Iterator[list[Line]]:
@@ -55,6 +55,7 @@ def _read_body(file: TextFile, lines: list[Line]) -> Tokenized:
             if word is not None:
                 document.sentences[-1].append(word)
                 document.speakers.append(speaker)
+            file.warnings["bridging and split-antecedent links skipped"] += "Bridge" in misc or "SplitAnte" in misc
             for bracket in matcher.parse(misc.get("Entity", ""), number):
                 # An opening bracket goes on with the mention's attributes: (e1-person-2-...
                 name = bracket.name.partition("-")[0]
@@ -77,10 +78,10 @@ def _representable(mentions_by_name: dict[str, list[WordSpan]], file: TextFile) 
     clusters = []
     for name, mentions in mentions_by_name.items():
         if piece := _DISCONTINUOUS.search(name):
-            file.skipped["discontinuous mentions"] += len(mentions) if piece["part"] == "1" else 0
+            file.warnings["discontinuous mentions skipped"] += len(mentions) if piece["part"] == "1" else 0
             continue
         cluster = [mention for mention in mentions if mention.end > mention.start]
-        file.skipped["mentions on empty nodes"] += len(mentions) - len(cluster)
+        file.warnings["mentions on empty nodes skipped"] += len(mentions) - len(cluster)
         if cluster:
             clusters.append(cluster)
     return clusters

@@ -1,14 +1,14 @@
 """Documents as a `datasets.Dataset`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from .reading import read_documents
+from .reading import Source, read_documents
 
 if TYPE_CHECKING:
     from datasets import Dataset, Features
 
 
-def load_dataset(source: Any, *, format: str | None = None, columns: str | None = None) -> "Dataset":
+def load_dataset(source: Source, *, format: str | None = None, columns: str | None = None) -> "Dataset":
     """Read what `read_documents` reads into a dataset whose rows `Document.from_dict` accepts."""
     from datasets import Dataset
 

@@ -1,14 +1,37 @@
-"""SpERT JSON: a sentence a record, with exclusive word offsets and relations that index its entities."""
+"""SpERT JSON: an array of sentences, with exclusive word offsets and relations that index the entities."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ..processing.document import Document, Relation
-from .records import Record
+from .records import Record, to_json
+from .splitting import split_into_words
 from .tokenized import Tokenized, WordSpan
 
+HOLDS = frozenset({"ids", "entities", "relations"})
 
-def parse(record: Record) -> Document:
-    return Tokenized(
+
+def parse(record: Record) -> Iterator[Document]:
+    yield Tokenized(
         sentences=[record.fields["tokens"]],
         id=record.identifier("orig_id", "id"),
         entities=[WordSpan(entity["start"], entity["end"], entity["type"]) for entity in record.list_of("entities")],
         relations=[Relation(link["head"], link["tail"], link["type"]) for link in record.list_of("relations")],
-    ).to_document(record.source)
+    ).to_document()
+
+
+def write(documents: Iterable[Document], lost: Counter[str]) -> Iterator[str]:
+    """One record a document, however many sentences it has, so that relations between sentences survive."""
+    yield "["
+    for index, document in enumerate(documents):
+        yield (",\n" if index else "\n") + to_json(_record(split_into_words(document, lost)))
+    yield "\n]\n"
+
+
+def _record(document: Tokenized) -> dict[str, Any]:
+    return {
+        "tokens": document.words,
+        "entities": [{"type": label, "start": start, "end": end} for start, end, label in document.entities],
+        "relations": [{"type": link.type, "head": link.head, "tail": link.tail} for link in document.relations],
+    } | ({} if document.id is None else {"orig_id": document.id})

@@ -12,6 +12,7 @@ from typing import NamedTuple, TextIO
 
 from ..processing.document import DataError
 
+STANDARD_INPUT = Path("-")
 MAX_RECORD_LENGTH = 100_000_000
 """The most characters in a line, or in a file that has to be read whole."""
 
@@ -30,13 +31,14 @@ class TextFile:
     """A stream that can be peeked into and then read once. Lines keep their line breaks.
 
     Attributes:
-        skipped: What the file holds and a document cannot, counted by its reader.
+        warnings: How often its reader had to skip or assume something, by description.
     """
 
     def __init__(self, stream: TextIO, path: Path) -> None:
         self.path = path
-        self.name = "standard input" if path == Path("-") else str(path)
-        self.skipped: Counter[str] = Counter()
+        self.name = "standard input" if path == STANDARD_INPUT else str(path)
+        self.stem = None if path == STANDARD_INPUT else path.stem
+        self.warnings: Counter[str] = Counter()
         self._peeked: list[Line] = []
         self._unread = self._read_lines(stream)
 
@@ -79,18 +81,19 @@ class TextFile:
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextFile]:
-    """Open a file, or standard input for `-`. What its reader skipped is reported on closing."""
-    piped = path == Path("-")
+    """Open a file, or standard input for `-`. Its reader's warnings are logged at the end."""
+    piped = path == STANDARD_INPUT
     target = sys.stdin.fileno() if piped else path
     with open(target, encoding="utf-8-sig", errors="surrogateescape", newline="", closefd=not piped) as stream:
         file = TextFile(stream, path)
         yield file
-    report_skipped(file.name, file.skipped)
+    log_warnings(file.name, file.warnings)
 
 
-def report_skipped(name: str, skipped: Counter[str]) -> None:
-    for what, number in (+skipped).items():
-        logger.warning("%s: skipped %s: %d", name, what, number)
+def log_warnings(name: str, warnings: Counter[str]) -> None:
+    for description, times in warnings.items():
+        if times:
+            logger.warning("%s: %s: %d", name, description, times)
 
 
 @contextmanager

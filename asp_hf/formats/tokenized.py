@@ -28,13 +28,18 @@ class Tokenized:
     clusters: list[list[WordSpan]] = field(default_factory=list)
     speakers: list[str | None] = field(default_factory=list)
 
-    def to_document(self, source: str) -> Document:
+    @property
+    def words(self) -> list[str]:
+        return [word for sentence in self.sentences for word in sentence]
+
+    def to_document_from(self, source: str) -> Document:
+        """The document, knowing where it was read. Errors name that place too."""
         with located(source):
-            document = self._to_characters()
+            document = self.to_document()
         document.source = source
         return document
 
-    def _to_characters(self) -> Document:
+    def to_document(self) -> Document:
         self._check_words()
         document = Document.from_words(self.sentences)
         words = document.words
@@ -54,6 +59,11 @@ class Tokenized:
         for sentence in self.sentences:
             if not isinstance(sentence, list) or not all(isinstance(word, str) for word in sentence):
                 raise DataError("the words of a sentence must be a list of strings")
+
+
+def speaker_name(cell: str | None) -> str | None:
+    """None for the placeholders that corpora write where nobody speaks."""
+    return None if cell in ("", "-", "_") else cell
 
 
 def runs(labels: Sequence[str | None]) -> list[WordSpan]:

@@ -1,0 +1,38 @@
+"""`asp-hf convert`, as a user calls it."""
+
+import json
+import subprocess
+import sys
+
+from asp_hf.cli import main
+
+RECORD = {
+    "tokens": ["Ana", "left", "Łódź"],
+    "entities": [{"type": "PER", "start": 0, "end": 1}, {"type": "LOC", "start": 2, "end": 3}],
+    "relations": [{"type": "Left", "head": 0, "tail": 1}],
+}
+
+
+def test_from_a_pipe_to_a_pipe_with_losses_reported():
+    program = "import sys, asp_hf.cli; sys.exit(asp_hf.cli.main())"
+    command = [sys.executable, "-c", program, "convert", "-", "--to", "conll"]
+    result = subprocess.run(command, input=json.dumps(RECORD), capture_output=True, encoding="utf-8", check=True)
+    assert result.stdout == "Ana\tB-PER\nleft\tO\nŁódź\tB-LOC\n\n"
+    assert result.stderr == "conll cannot hold relations: 1\n"
+
+
+def test_a_file_can_be_converted_in_place(tmp_path):
+    path = tmp_path / "a"
+    path.write_text(json.dumps([RECORD]))
+    for format in ("dygie", "jsonl", "spert"):
+        assert main(["convert", str(path), "--to", format, "--output", str(path)]) == 0
+    assert json.loads(path.read_text(encoding="utf-8")) == [RECORD | {"orig_id": "document-0"}]
+
+
+def test_faulty_input_gives_one_line_and_no_file(tmp_path, capsys):
+    path = tmp_path / "a.json"
+    path.write_text(json.dumps([RECORD, RECORD | {"tokens": ["Ana"]}]))
+    assert main(["convert", str(path), "--output", str(tmp_path / "out")]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert f"{path}, record 2: the span of words 2 to 2 lies outside" in line
+    assert list(tmp_path.iterdir()) == [path]
