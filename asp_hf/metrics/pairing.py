@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
-from os.path import commonprefix
 
 from ..processing.document import Document, Span
 
@@ -45,7 +44,8 @@ def _moved_onto(gold: Document, predicted: Document) -> Document:
 
 
 def _describe_difference(gold: Document, predicted: Document, number: int) -> str:
-    start = len(commonprefix([gold.text, predicted.text]))
+    characters = enumerate(zip_longest(gold.text, predicted.text))
+    start = next(index for index, (left, right) in characters if left != right)
     expected, found = (document.text[start : start + _EXCERPT_LENGTH] for document in (gold, predicted))
     where = gold.source or f"gold document {number}"
     return f"the text differs from that of {where}: at character {start} it has {found!r} instead of {expected!r}"

@@ -1,7 +1,7 @@
 """From documents to counts, and from counts to the scores that are reported."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -60,7 +60,7 @@ def layers_to_score(gold: Sequence[Document], task: str | None) -> Sequence[str]
 
 def tally_documents(
     gold: Iterable[Document], predicted: Iterable[Document], layers: Collection[str], symmetric: Collection[str]
-) -> Iterable[Tally]:
+) -> Iterator[Tally]:
     for truth, guess in pair_documents(gold, predicted):
         tally: Tally = {}
         if "entities" in layers:
