@@ -7,9 +7,8 @@ import argparse
 import sys
 from importlib import import_module
 
-from ..processing.document import DataError
-
 COMMANDS = {
+    "train": "train",
     "score": "score",
     "convert": "convert",
 }
@@ -23,10 +22,14 @@ def main(argv: list[str] | None = None) -> int:
         subparser = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(subparser)
         subparser.set_defaults(run=module.run)
-    arguments = parser.parse_args(argv)
+    arguments, others = parser.parse_known_args(argv)
+    if "trainer_flags" in arguments:
+        arguments.trainer_flags = others
+    elif others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
         arguments.run(arguments)
-    except (DataError, OSError) as error:
+    except (ValueError, OSError, FloatingPointError) as error:
         print(f"asp-hf: error: {error}", file=sys.stderr)
         return 1
     return 0

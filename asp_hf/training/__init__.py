@@ -1,0 +1,1 @@
+"""Train models with the Hugging Face Trainer, fully or with LoRA."""

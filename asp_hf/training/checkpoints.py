@@ -1,0 +1,25 @@
+"""Start a run in an empty folder, or resume it from its last whole checkpoint."""
+
+import json
+from pathlib import Path
+
+from transformers.trainer import TRAINER_STATE_NAME
+from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR
+
+from ..processing.document import DataError
+
+
+def check_output(output: Path, resume: bool) -> None:
+    if not resume and output.exists() and (output.is_file() or any(output.iterdir())):
+        raise DataError(f"{output} is not empty; resume the run with --resume, or choose another folder")
+
+
+def last_checkpoint(output: Path) -> Path | None:
+    """The Trainer writes its state after all else, so a checkpoint is whole if that file is."""
+    steps = {}
+    for state in output.glob(f"{PREFIX_CHECKPOINT_DIR}-*/{TRAINER_STATE_NAME}"):
+        try:
+            steps[json.loads(state.read_bytes())["global_step"]] = state.parent
+        except json.JSONDecodeError:
+            continue
+    return steps[max(steps)] if steps else None

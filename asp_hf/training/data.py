@@ -1,0 +1,85 @@
+"""What a model learns from documents, and the labels and limits that follow from them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from os import PathLike
+from typing import Any
+
+from ..formats import read_documents
+from ..processing.actions import CLOSE, COPY, to_mentions
+from ..processing.document import Document, Span
+from ..processing.examples import Example
+
+Data = str | PathLike[str] | Iterable[Any]
+
+
+def as_documents(data: Data, **format_options: Any) -> list[Document]:
+    """Read a file, a Hub dataset id or a `datasets.Dataset`, or a list of those, of documents or of their dicts."""
+    if isinstance(data, str | PathLike) or hasattr(data, "column_names"):
+        return list(read_documents(data, **format_options))
+    documents = []
+    for item in data:
+        if isinstance(item, Document | Mapping):
+            documents.append(item if isinstance(item, Document) else Document.from_dict(item))
+        else:
+            documents += as_documents(item, **format_options)
+    return documents
+
+
+def layer_of(span: Span) -> str:
+    """`pos` for the type `pos:NN`."""
+    return (span.type or "").partition(":")[0]
+
+
+def learnt_part(document: Document, loss_weights: Mapping[str, float]) -> Document:
+    """The document without the outputs whose weight is zero."""
+    dropped = {name for name, weight in loss_weights.items() if not weight}
+    if not dropped:
+        return document
+    relations = [] if "relations" in dropped else document.relations
+    kept = {index for index, span in enumerate(document.entities) if layer_of(span) not in dropped}
+    relations = [relation for relation in relations if {relation.head, relation.tail} <= kept]
+    if "entities" in dropped:  # Relations still need their arguments, but not the arguments' types.
+        kept = {argument for relation in relations for argument in (relation.head, relation.tail)}
+    place = {index: number for number, index in enumerate(sorted(kept))}
+    entities = [document.entities[index] for index in place]
+    return replace(
+        document,
+        entities=[replace(span, type=None) for span in entities] if "entities" in dropped else entities,
+        relations=[replace(link, head=place[link.head], tail=place[link.tail]) for link in relations],
+    )
+
+
+def infer_task(documents: Sequence[Document]) -> str:
+    if any(document.relations for document in documents):
+        return "ere"
+    return "coref" if any(document.clusters for document in documents) else "ner"
+
+
+def find_labels(documents: Sequence[Document], task: str) -> dict[str, list[str]]:
+    def types(layer: str) -> list[str]:
+        return sorted({item.type for document in documents for item in getattr(document, layer)} - {None})
+
+    return {
+        "entity_labels": types("entities") if task != "coref" else [],
+        "relation_labels": types("relations") if task == "ere" else [],
+        "annotation_labels": types("annotations"),
+    }
+
+
+def find_limits(examples: Sequence[Example], task: str) -> dict[str, Any]:
+    """The tightest constraints under which every example can be decoded."""
+    rows = [actions for example in examples for actions in example.actions]
+    runs = (list(run) for row in rows for kind, run in groupby(row, lambda action: action.kind) if kind == CLOSE)
+    limits = {
+        "nested": any(right.start < left.stop for row in rows for left, right in pairwise(to_mentions(row))),
+        "reach": 1 + max((action.pairing for row in rows for action in row if action.kind != COPY), default=0),
+        "max_closes": max(map(len, runs), default=1),
+    }
+    if task == "ere":
+        links = [(example, link) for example in examples for link in example.links]
+        limits["self_relations"] = any(link.head == link.tail for _, link in links)
+        limits["recent_candidates"] = max([64, *(abs(link.head - link.tail) for _, link in links)])
+        limits["passage_reach"] = max((abs(e.passages[link.head] - e.passages[link.tail]) for e, link in links), default=0)
+    return limits

@@ -1,0 +1,128 @@
+"""Make a model and a processor that fit some training data."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from transformers import AutoTokenizer
+
+from ..loading import Name, locate
+from ..modeling.adapters import DOWN, read_delta
+from ..modeling.configuration_asp import ASPConfig
+from ..modeling.modeling_asp import ASPForStructuredPrediction
+from ..processing.document import DataError, Document
+from ..processing.processing_asp import ASPProcessor
+from .data import Data, as_documents, find_labels, find_limits, infer_task, layer_of, learnt_part
+from .lora import RANK, SCALE, add_lora
+from .relabel import inherit
+
+_NOT_SETTINGS = {"tokenizer", "backbone_config", "base_model", "lora_scale", "format_version", "is_encoder_decoder"}
+MODEL_SETTINGS = set(ASPConfig.__annotations__) - _NOT_SETTINGS
+PROCESSOR_SETTINGS = set(inspect.signature(ASPProcessor).parameters) - _NOT_SETTINGS
+_HEAD_SETTINGS = ("head_size", "pointer_features", "normalize_states")
+
+
+def prepare_model(
+    model: Name,
+    data: Data,
+    *,
+    task: str | None = None,
+    lora: bool = False,
+    lora_rank: int | None = None,
+    keep_labels: bool = False,
+    rename_labels: Mapping[str, str] | None = None,
+    dtype: str | torch.dtype = "float32",
+    **settings: Any,
+) -> tuple[ASPForStructuredPrediction, ASPProcessor]:
+    """A model to train on `data`, with the labels found there and constraints that admit all its spans and links.
+
+    Args:
+        model: A plain T5-family backbone, or an ASP model to go on from. Labels that stay keep their weights.
+        task: By default the richest that the data holds.
+        lora: Whether to train an adapter. One that starts from an adapter takes over its matrices and its base model.
+        lora_rank: 16 by default.
+        keep_labels: Whether to keep the earlier model's labels that the data lacks.
+        rename_labels: New names for the earlier model's labels.
+        dtype: The backbone's. A frozen one can be `bfloat16`.
+        settings: Those of `ASPConfig` and `ASPProcessor`.
+    """
+    if unknown := settings.keys() - MODEL_SETTINGS - PROCESSOR_SETTINGS:
+        raise ValueError(f"There is no setting named {', '.join(sorted(unknown))}.")
+    name, documents = locate(model), as_documents(data)
+    task = task or infer_task(documents)
+    _check_loss_weights(settings.get("loss_weights", {}), documents, task)
+    documents = [learnt_part(document, settings.get("loss_weights", {})) for document in documents]
+    _check_labelled(documents, task)
+    earlier = _earlier_config(name, rename_labels or {})
+    labels = find_labels(documents, task)
+    if earlier and keep_labels:
+        labels = {key: list(dict.fromkeys(getattr(earlier, key) + found)) for key, found in labels.items()}
+    settings = _inherited_settings(name, earlier, task, labels) | labels | settings | {"task": task}
+
+    tokenizer = ASPProcessor.from_pretrained(name).tokenizer if earlier else AutoTokenizer.from_pretrained(name)
+    processor = ASPProcessor(tokenizer, **_only(settings, PROCESSOR_SETTINGS))
+    limits = find_limits(processor.training_examples(documents)[0], task)
+    if earlier and earlier.task == task:
+        limits |= {key: max(limits[key], getattr(earlier, key)) for key in ("nested", "reach", "max_closes")}
+    return _build(name, earlier, limits | _only(settings, MODEL_SETTINGS), lora, lora_rank, dtype), processor
+
+
+def _build(
+    name: str, earlier: ASPConfig | None, settings: dict[str, Any], lora: bool, rank: int | None, dtype: Any
+) -> ASPForStructuredPrediction:
+    base, scale, weights = name, SCALE, {}
+    if earlier and earlier.base_model and earlier.lora_scale and lora:
+        base, scale, weights = earlier.base_model, earlier.lora_scale, read_delta(name)
+        rank = rank or next(len(tensor) for key, tensor in weights.items() if key.endswith(DOWN))
+    if earlier and not weights:
+        whole = ASPForStructuredPrediction.from_pretrained(name, dtype=dtype)
+        backbone, weights = whole.backbone, whole.heads.state_dict(prefix="heads.")
+    else:
+        backbone = ASPForStructuredPrediction._load_backbone(base, dtype)
+    model = ASPForStructuredPrediction.from_backbone(backbone, **settings)
+    if lora:
+        add_lora(model, base, rank or RANK, scale)
+    if earlier:
+        inherit(model, weights, earlier)
+    return model
+
+
+def _earlier_config(name: str, new_names: Mapping[str, str]) -> ASPConfig | None:
+    is_asp = ASPConfig.get_config_dict(name)[0].get("model_type") == ASPConfig.model_type
+    config = ASPConfig.from_pretrained(name) if is_asp else None
+    known = config.entity_labels + config.relation_labels if config else []
+    if unknown := new_names.keys() - set(known):
+        raise ValueError(f"{name} has no label {', '.join(sorted(unknown))} to rename; it has {known}.")
+    for key in ("entity_labels", "relation_labels", "symmetric_relations") if config else ():
+        setattr(config, key, [new_names.get(label, label) for label in getattr(config, key)])
+    return config
+
+
+def _inherited_settings(name: str, earlier: ASPConfig | None, task: str, labels: dict[str, list[str]]) -> dict[str, Any]:
+    if earlier is None:
+        return {}
+    settings = {key: getattr(earlier, key) for key in _HEAD_SETTINGS}
+    if earlier.task == task:
+        settings |= _only(ASPProcessor.from_pretrained(name).to_dict(), PROCESSOR_SETTINGS)
+        settings["symmetric_relations"] = [r for r in earlier.symmetric_relations if r in labels["relation_labels"]]
+        settings["exclusive_relations"] = earlier.exclusive_relations
+    return settings
+
+
+def _check_loss_weights(weights: Mapping[str, float], documents: Sequence[Document], task: str) -> None:
+    layers = {layer_of(span) for document in documents for span in document.entities if ":" in (span.type or "")}
+    outputs = {"ner": {"entities"} | layers, "ere": {"entities", "relations"} | layers, "coref": set()}.get(task, set())
+    for output, weight in weights.items():
+        if output not in outputs or weight < 0:
+            raise ValueError(f"Loss weights are at least 0 and belong to {sorted(outputs)}; {output}={weight} does not.")
+
+
+def _check_labelled(documents: Sequence[Document], task: str) -> None:
+    layer = "clusters" if task == "coref" else "entities"
+    if not any(getattr(document, layer) for document in documents):
+        raise DataError(f"the training data holds no {layer} to learn")
+
+
+def _only(settings: Mapping[str, Any], names: set[str]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in names}

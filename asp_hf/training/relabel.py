@@ -1,0 +1,46 @@
+"""Carry trained heads over to a model with other labels."""
+
+from collections.abc import Mapping, Sequence
+
+import torch
+from torch import Tensor
+
+from ..modeling.configuration_asp import ASPConfig
+from ..modeling.modeling_asp import ASPForStructuredPrediction
+
+# The tensors that are indexed by label: the config's list, the dimension, and the entries that each label has in it.
+_BY_LABEL = {
+    "heads.brackets.types.weight": ("entity_labels", 0, 1),
+    "heads.brackets.types.bias": ("entity_labels", 0, 1),
+    "heads.links.output.weight": ("relation_labels", 0, 2),
+    "heads.links.output.bias": ("relation_labels", 0, 2),
+    "heads.annotations.weight": ("annotation_labels", 1, 2),
+}
+
+
+@torch.no_grad()
+def inherit(model: ASPForStructuredPrediction, weights: Mapping[str, Tensor], earlier: ASPConfig) -> None:
+    """Copy an earlier model's `weights`. Labels that stay keep theirs, wherever they now stand in the list."""
+    same_links = earlier.task == model.config.task
+    for name, tensor in model.state_dict().items():
+        if name not in weights or (name.startswith("heads.links.") and not same_links):
+            continue
+        if name in _BY_LABEL:
+            labels, dimension, entries = _BY_LABEL[name]
+            new, old = (t.movedim(dimension, 0) for t in (tensor, weights[name].to(tensor)))
+            if labels == "entity_labels":
+                # These rows also decide where spans end, so a new type starts from the average known one.
+                new.mul_(0.1).add_(old.mean(0))
+            _copy_rows(new, getattr(model.config, labels), old, getattr(earlier, labels), entries)
+        elif tensor.shape == weights[name].shape:
+            tensor.copy_(weights[name])
+        else:
+            raise ValueError(f"The new settings change the shape of {name}; start from the plain backbone instead.")
+
+
+def _copy_rows(new: Tensor, new_labels: Sequence[str], old: Tensor, old_labels: Sequence[str], entries: int) -> None:
+    if not new_labels and not old_labels:
+        new.copy_(old)
+    for index, label in enumerate(new_labels):
+        if label in old_labels:
+            new.split(entries)[index].copy_(old.split(entries)[old_labels.index(label)])

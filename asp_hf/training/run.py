@@ -1,0 +1,91 @@
+"""A whole training run, with defaults that need no tuning."""
+
+import math
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from transformers import TrainingArguments, set_seed
+
+from ..loading import Name
+from ..modeling.modeling_asp import ASPForStructuredPrediction
+from .checkpoints import check_output, last_checkpoint
+from .data import Data, as_documents
+from .preparation import prepare_model
+from .trainer import ASPTrainer, default_windows, main_metric
+
+TRAINER_SETTINGS = {field.name for field in fields(TrainingArguments) if field.init}
+_OWN_SETTINGS = ("head_learning_rate", "windows_per_example", "dropout")
+_UPDATES, _EPOCHS = 1000, (3, 30)
+
+
+def train(
+    model: Name,
+    train: Data,
+    dev: Data | None = None,
+    *,
+    output: Name,
+    resume: bool = False,
+    format: str | None = None,
+    columns: str | None = None,
+    **settings: Any,
+) -> dict[str, float]:
+    """Train a model and save it in `output`: the best on `dev`, whose scores are returned, or else the last.
+
+    Args:
+        model: A plain T5-family backbone, or an ASP model to go on from.
+        resume: Whether to go on from the last whole checkpoint in `output`, which must otherwise be empty.
+        format: With `columns`, how to read the files; see `read_documents`.
+        settings: Any keyword of `prepare_model`, `ASPTrainer` or `TrainingArguments`.
+    """
+    folder = Path(output)
+    check_output(folder, resume)
+    documents = as_documents(train, format=format, columns=columns)
+    held_out = None if dev is None else as_documents(dev, format=format, columns=columns)
+    arguments = {name: settings.pop(name) for name in TRAINER_SETTINGS & settings.keys()}
+    own = {name: settings.pop(name) for name in _OWN_SETTINGS if name in settings}
+
+    set_seed(arguments.get("seed", TrainingArguments.seed))
+    # The model comes before the arguments, under which ZeRO-3 would scatter its weights before they are all set.
+    network, processor = prepare_model(model, documents, **settings)
+    windows = own.get("windows_per_example") or default_windows(network.config)
+    examples = len(processor.training_examples(documents, windows)[0])
+    defaults = _default_arguments(network, examples, windows, held_out is not None, arguments)
+    trainer = ASPTrainer(
+        network,
+        TrainingArguments(**defaults | arguments | {"output_dir": str(folder)}),
+        train_dataset=documents,
+        eval_dataset=held_out,
+        processing_class=processor,
+        **own,
+    )
+    checkpoint = last_checkpoint(folder)
+    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    trainer.save_model()
+    return trainer.final_scores()
+
+
+def _default_arguments(
+    model: ASPForStructuredPrediction, examples: int, windows: int, evaluates: bool, chosen: dict[str, Any]
+) -> dict[str, Any]:
+    batch_size = chosen.get("per_device_train_batch_size", 8 if windows == 1 else 1)
+    epochs = math.ceil(_UPDATES / math.ceil(examples / batch_size))
+    strategy = chosen.get("eval_strategy", "steps") if evaluates else "no"
+    defaults = {
+        "learning_rate": 1e-3 if model.config.base_model else 1e-4,
+        "per_device_train_batch_size": batch_size,
+        "per_device_eval_batch_size": 16,
+        "num_train_epochs": min(max(epochs, _EPOCHS[0]), _EPOCHS[1]),
+        "warmup_steps": 0.05,
+        "logging_steps": 0.02,
+        "eval_strategy": strategy,
+        "eval_steps": 0.125,
+        "save_strategy": "steps" if strategy == "no" else strategy,
+        "save_steps": chosen.get("eval_steps", 0.125),
+        "save_total_limit": 2,
+        "dataloader_pin_memory": False,
+        "ddp_find_unused_parameters": False,
+    }
+    if strategy != "no":
+        defaults |= {"load_best_model_at_end": True, "metric_for_best_model": main_metric(model.config)}
+    return defaults

@@ -1,0 +1,33 @@
+"""Batches of like length, in an order that depends on the seed and the epoch alone, so that a resumed run repeats it."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from torch.utils.data import Sampler
+
+_BATCHES_SORTED_TOGETHER = 20
+
+
+class LengthSampler(Sampler[int]):
+    def __init__(self, lengths: Sequence[int], batch_size: int, seed: int) -> None:
+        self.lengths, self.batch_size, self.seed = lengths, batch_size, seed
+        self.epoch = 0
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __iter__(self) -> Iterator[int]:
+        random = Random(f"{self.seed} {self.epoch}")
+        order = random.sample(range(len(self)), len(self))
+        pools = _cut(order, self.batch_size * _BATCHES_SORTED_TOGETHER)
+        batches = [batch for pool in pools for batch in _cut(sorted(pool, key=self.lengths.__getitem__), self.batch_size)]
+        random.shuffle(batches)
+        batches.sort(key=len, reverse=True)  # A short batch anywhere but last would shift all that follow it.
+        return (index for batch in batches for index in batch)
+
+
+def _cut(items: list[int], size: int) -> list[list[int]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -1,0 +1,126 @@
+"""The Hugging Face Trainer, fed with documents and evaluated by decoding."""
+
+import logging
+from typing import Any
+
+import torch
+from tqdm.auto import tqdm
+from transformers import Trainer, TrainingArguments
+
+from ..metrics import score
+from ..modeling.configuration_asp import ASPConfig
+from ..processing.examples import Example
+from ..processing.prediction import predict
+from ..processing.processing_asp import ASPProcessor
+from .data import Data, as_documents, learnt_part
+from .sampler import LengthSampler
+from .speedups import speed_up
+
+logger = logging.getLogger(__name__)
+
+
+def main_metric(config: ASPConfig) -> str:
+    if config.task == "coref":
+        return "conll_f1"
+    if not config.relation_labels:
+        return "entity_f1"
+    return "relation_f1" if config.entity_labels else "relation_boundary_f1"
+
+
+def default_windows(config: ASPConfig) -> int:
+    """Links across windows can be learnt only from examples that hold several."""
+    return 4 if config.has_links and config.passage_reach != 0 else 1
+
+
+class ASPTrainer(Trainer):
+    """A `Trainer` whose datasets are documents, `datasets` objects or files.
+
+    Args:
+        head_learning_rate: That of the heads; `args.learning_rate` is the backbone's.
+        windows_per_example: How many consecutive windows make one example. By default 4 if links cross windows.
+        dropout: The rate in the backbone, by default its own.
+    """
+
+    def __init__(
+        self,
+        model: Any,
+        args: TrainingArguments | None = None,
+        *,
+        processing_class: ASPProcessor,
+        train_dataset: Data | None = None,
+        eval_dataset: Data | None = None,
+        head_learning_rate: float = 1e-3,
+        windows_per_example: int | None = None,
+        dropout: float | None = None,
+        **kwargs: Any,
+    ) -> None:
+        self.processor, self.head_learning_rate = processing_class, head_learning_rate
+        self.asp_config: ASPConfig = model.config
+        windows = windows_per_example or default_windows(model.config)
+        speed_up(model.backbone, dropout)
+        if args is not None and args.n_gpu > 1:
+            args._n_gpu = 1  # DataParallel would part a document's windows; several GPUs need a launcher.
+        super().__init__(
+            model,
+            args,
+            data_collator=processing_class.collate,
+            train_dataset=None if train_dataset is None else self._examples(train_dataset, windows),
+            eval_dataset=None if eval_dataset is None else as_documents(eval_dataset),
+            processing_class=processing_class,
+            **kwargs,
+        )
+
+    def evaluate(
+        self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"
+    ) -> dict[str, float]:
+        """Decode the documents and score them against their own labels.
+
+        Every rank decodes all of them: under ZeRO-3 each pass gathers weights, so the ranks must keep in step.
+        """
+        config = self.asp_config
+        documents = self.eval_dataset if eval_dataset is None else as_documents(eval_dataset)
+        gold = [learnt_part(document, config.loss_weights) for document in documents]
+        self.model.eval()
+        predicted = predict(self.model, self.processor, gold, batch_size=self.args.per_device_eval_batch_size)
+        quiet = self.args.disable_tqdm or not self.is_world_process_zero()
+        progress = tqdm(predicted, "Decoding", len(gold), leave=False, disable=quiet)
+        scores = score(gold, list(progress), task=config.task, symmetric=config.symmetric_relations)
+        metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items() if name.endswith("_f1")}
+        self.log(metrics)
+        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        return metrics
+
+    def final_scores(self) -> dict[str, float]:
+        """The dev scores of the checkpoint that training ended with, if it was evaluated."""
+        step = self.state.best_global_step if self.args.load_best_model_at_end else self.state.global_step
+        logs = (entry for entry in self.state.log_history if entry["step"] == step)
+        return {k.removeprefix("eval_"): v for entry in logs for k, v in entry.items() if k.startswith("eval_")}
+
+    def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
+        model = self.model if model is None else model
+        if self.optimizer is None:
+            kind, options = self.optimizer_cls_and_kwargs or self.get_optimizer_cls_and_kwargs(self.args, model)
+            self.optimizer_cls_and_kwargs = kind, options | {"params": self._parameter_groups(model)}
+        return super().create_optimizer(model)
+
+    def _parameter_groups(self, model: Any) -> list[dict[str, Any]]:
+        decaying = set(self.get_decay_parameter_names(model))
+        groups: dict[tuple[float, float], list[torch.Tensor]] = {}
+        for name, parameter in model.named_parameters():
+            if parameter.requires_grad:
+                rate = self.head_learning_rate if "heads" in name.split(".") else self.args.learning_rate
+                groups.setdefault((rate, self.args.weight_decay * (name in decaying)), []).append(parameter)
+        return [{"params": group, "lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()]
+
+    def _get_train_sampler(self, train_dataset: Any = None) -> LengthSampler:
+        examples = self.train_dataset if train_dataset is None else train_dataset
+        update = self.args.train_batch_size * self.args.gradient_accumulation_steps * self.args.world_size
+        seed = self.args.seed if self.args.data_seed is None else self.args.data_seed
+        return LengthSampler([example.length for example in examples], update, seed)
+
+    def _examples(self, data: Data, windows: int) -> list[Example]:
+        documents = (learnt_part(document, self.asp_config.loss_weights) for document in as_documents(data))
+        examples, losses = self.processor.training_examples(documents, windows)
+        for cause, count in losses.items():
+            logger.warning("In the training data: %s: %d. They still count in evaluation.", cause, count)
+        return examples

@@ -1,0 +1,143 @@
+"""Prediction: decode windows in batches of like length, then link the mentions of each document."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+from transformers.utils import ModelOutput
+
+from .drafting import decode_drafted
+from .history import CLOSE, IGNORED, History, Source, take
+from .linking import choose_links
+from .links import Mentions
+from .network import ASPNetwork
+from .search import decode_beams, decode_stepwise
+from .state import Trace
+
+DECODINGS = ("drafted", "stepwise")
+
+
+@dataclass
+class ASPPrediction(ModelOutput):
+    """What `generate` returns, for the processor's `batch_decode`.
+
+    Attributes:
+        actions: (windows, steps): copy 0, `[*` 1, `]` 2, padding -100.
+        pairings: (windows, steps): for each `]`, how many other `[*` came since its own.
+        entity_types: (windows, steps): for each `]`, its label.
+        span_scores: (windows, steps): for each `]`, the probability of it and its `[*`.
+        links: (links, 3): head mention, tail mention and label.
+        link_scores: (links,)
+        passes: How many times the decoder ran over a window, summed over the windows.
+    """
+
+    actions: Tensor | None = None
+    pairings: Tensor | None = None
+    entity_types: Tensor | None = None
+    span_scores: Tensor | None = None
+    links: Tensor | None = None
+    link_scores: Tensor | None = None
+    passes: Tensor | None = None
+
+
+class ASPGenerator(ASPNetwork):
+    @classmethod
+    def can_generate(cls) -> bool:
+        """This `generate` is not the library's, and has no use for a generation config."""
+        return False
+
+    @torch.no_grad()
+    def generate(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        gaps: Tensor,
+        copy_range: Tensor,
+        places: Tensor,
+        annotations: Tensor | None = None,
+        given_actions: Tensor | None = None,
+        given_pairings: Tensor | None = None,
+        *,
+        decoding: str = "drafted",
+        num_beams: int = 1,
+        batch_size: int = 16,
+    ) -> ASPPrediction:
+        """Predict the structure of the processor's output. The tensors are those of `forward`.
+
+        Args:
+            given_actions: With `given_pairings`, the brackets of the windows whose spans are fixed.
+            decoding: `drafted` and `stepwise` give the same greedy result; the second takes a pass for each action.
+            num_beams: More than one selects beam search.
+            batch_size: How many windows are decoded at once, which bounds the memory.
+        """
+        if decoding not in DECODINGS or num_beams < 1 or batch_size < 1:
+            raise ValueError(f"`decoding` must be one of {DECODINGS}, and `num_beams` and `batch_size` positive.")
+        lengths = attention_mask.sum(1)
+        is_given = lengths < 0 if given_actions is None else given_actions[:, 0] != IGNORED
+        batches = _batches(lengths, is_given, batch_size)
+        steps, mentions, passes = [], [], 0
+        for rows in batches:
+            cut = (rows, slice(int(lengths[rows].max())))
+            marks = None if annotations is None else annotations[cut]
+            source = self.encode(input_ids[cut], attention_mask[cut], gaps[cut], copy_range[rows], marks)
+            if given_actions is not None and given_pairings is not None and is_given[rows[0]]:
+                trace, count = self._label_given(source, given_actions[rows], given_pairings[rows]), len(rows)
+            else:
+                trace, count = self._search(source, decoding, num_beams)
+            passes += count
+            history, pairings = History.of(trace.actions, source), trace.choices // self.config.type_count
+            steps.append(self._describe_steps(trace, history))
+            if self.config.has_links:
+                mentions.append(self.heads.mentions(source, trace.states, history, pairings))
+                mentions[-1].window = rows.to(pairings.device)[mentions[-1].window]
+        links = (input_ids.new_zeros(0, 3), torch.zeros(0))
+        if any(len(part.window) for part in mentions):
+            joined = Mentions.join(mentions)
+            links = choose_links(self.heads.links, joined, places.to(joined.window.device))
+        return ASPPrediction(*_restore_order(steps, batches), *links, torch.tensor(passes))  # type: ignore[call-arg]
+
+    def _search(self, source: Source, decoding: str, num_beams: int) -> tuple[Trace, int]:
+        _check_finite(source.states)
+        if num_beams > 1:
+            return decode_beams(self, source, num_beams)
+        return decode_drafted(self, source) if decoding == "drafted" else decode_stepwise(self, source)
+
+    def _label_given(self, source: Source, actions: Tensor, pairings: Tensor) -> Trace:
+        """Choose the types of given spans in one pass. The spans are certain, and may break the model's constraints."""
+        length = int((actions != IGNORED).sum(1).max())
+        actions, pairings = (tensor[:, :length].to(source.gaps.device) for tensor in (actions, pairings))
+        history, steps, states = self.follow(source, actions)
+        scores = self.heads.brackets(source, states, history, steps, int(pairings.max()) + 1, constrained=False)
+        by_pairing = scores.close.unflatten(2, (-1, self.config.type_count)).flatten(0, 1)
+        probabilities, types = take(by_pairing, pairings.flatten()).view(*actions.shape, -1).softmax(-1).max(-1)
+        return Trace(actions, pairings * self.config.type_count + types, probabilities.where(actions == CLOSE, 1), states)
+
+    def _describe_steps(self, trace: Trace, history: History) -> tuple[Tensor, ...]:
+        _check_finite(trace.states)
+        is_close = trace.actions == CLOSE
+        choices = trace.choices * is_close
+        pairings, types = choices // self.config.type_count, choices % self.config.type_count
+        scores = trace.probabilities * trace.probabilities.gather(1, history.open_step(pairings))
+        return trace.actions, pairings, types, scores * is_close
+
+
+def _batches(lengths: Tensor, is_given: Tensor, size: int) -> list[Tensor]:
+    order = lengths.argsort(descending=True, stable=True)
+    groups = (order[is_given[order]], order[~is_given[order]])
+    return [rows for group in groups if len(group) for rows in group.split(size)]
+
+
+def _restore_order(steps: list[tuple[Tensor, ...]], batches: list[Tensor]) -> list[Tensor]:
+    if not steps:
+        return [torch.zeros(0, 0, dtype=torch.long)] * 4
+    length, order = max(part[0].shape[1] for part in steps), torch.cat(batches).argsort().to(steps[0][0].device)
+    return [
+        torch.cat([pad(part, (0, length - part.shape[1]), value=fill) for part in parts])[order]
+        for parts, fill in zip(zip(*steps, strict=True), (IGNORED, 0, 0, 0), strict=True)
+    ]
+
+
+def _check_finite(states: Tensor) -> None:
+    if not states.isfinite().all():
+        raise FloatingPointError("The backbone overflowed. T5 is prone to that in float16; use bfloat16 or float32.")

@@ -1,0 +1,48 @@
+"""Choose the links of whole documents, a bounded number of mentions at a time."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from .links import LinkHead, Mentions
+
+_HIDDEN_VALUES_AT_ONCE = 2**21
+
+
+def choose_links(head: LinkHead, mentions: Mentions, places: Tensor) -> tuple[Tensor, Tensor]:
+    """The links (links, 3) and their probabilities. In coreference each mention links to its cluster's first."""
+    config, numbers = head.config, torch.arange(len(mentions.window), device=places.device)
+    candidates = min(len(numbers), config.recent_candidates + config.retrieved_candidates)
+    chunks = numbers.split(max(1, _HIDDEN_VALUES_AT_ONCE // max(1, candidates * config.head_size)))
+    scored = ((later, *head(mentions, places, later)) for later in chunks)
+    if config.task == "coref":
+        _, earlier, scores = map(torch.cat, zip(*scored, strict=True))
+        return _clusters(earlier, scores[..., 0])
+    found = [_relations(*chunk, config.exclusive_relations) for chunk in scored]
+    links, probabilities = map(torch.cat, zip(*found, strict=True))
+    return links, probabilities
+
+
+def _relations(later: Tensor, earlier: Tensor, scores: Tensor, exclusive: bool) -> tuple[Tensor, Tensor]:
+    if exclusive:
+        chosen = (scores > 0) & (scores == scores.amax(-1, keepdim=True))
+        probabilities = pad(scores, (1, 0)).softmax(-1)[..., 1:]
+    else:
+        chosen, probabilities = scores > 0, scores.sigmoid()
+    mention, candidate, kind = chosen.nonzero(as_tuple=True)
+    pairs = torch.stack([earlier[mention, candidate], later[mention]], dim=1)
+    pairs = pairs.where(kind[:, None] % 2 == 0, pairs.flip(1))
+    return torch.cat([pairs, kind[:, None] // 2], dim=1), probabilities[chosen]
+
+
+def _clusters(earlier: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
+    """Follow each mention's best antecedent. Its probability is that of all candidates in the cluster it joins."""
+    numbers = torch.arange(len(earlier), device=earlier.device)
+    options, probabilities = torch.cat([numbers[:, None], earlier], dim=1), pad(scores, (1, 0)).softmax(-1)
+    first = options.gather(1, probabilities.argmax(-1, keepdim=True))[:, 0]
+    for _ in range(len(numbers).bit_length()):  # Each round doubles the length of chain that is followed.
+        first = first[first]
+    agrees = first[options] == first[:, None]
+    agrees[:, 0] = first == numbers
+    links = torch.stack([numbers, first, torch.zeros_like(first)], dim=1)
+    return links, (probabilities * agrees).sum(-1).clamp(max=1)

@@ -1,0 +1,59 @@
+"""Words -> the backbone's pieces. What is rewritten here is for the model's eyes only; offsets never change."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from transformers import PreTrainedTokenizerBase
+
+_REWRITTEN = {
+    **dict.fromkeys(["``", "` `", "''", "' '", "“", "”", "„", "«", "»"], '"'),
+    **dict.fromkeys(["-LRB-", "-LCB-", "{"], "("),
+    **dict.fromkeys(["-RRB-", "-RCB-", "}"], ")"),
+    "-LSB-": "[",
+    "-RSB-": "]",
+}
+_APOSTROPHES = str.maketrans("`‘’", "'''")
+# Letters that Unicode does not decompose into a base letter and an accent.
+_NEAR_LETTERS = str.maketrans("ŁłØøĐđÐðĦħıÞþÆæŒœ", "LlOoDdDdHhiTtAaOo")
+_CACHED_WORDS = 2**16
+
+
+class Speller:
+    """Spells each word on its own, so that its pieces do not depend on the white space around it."""
+
+    def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
+        self.tokenizer = tokenizer
+        self.unknown = tokenizer.unk_token_id
+        self.word_start = tokenizer.convert_tokens_to_ids("▁")
+        self.spell_word = lru_cache(_CACHED_WORDS)(self._spell_word)
+
+    def __reduce__(self) -> tuple[type, tuple[PreTrainedTokenizerBase]]:
+        """Leave the cache behind, which cannot be pickled for a data-loading worker."""
+        return type(self), (self.tokenizer,)
+
+    def __call__(self, words: Sequence[str]) -> list[list[int]]:
+        """At least one piece for each word."""
+        return [self.spell_word(word) for word in words]
+
+    def tokenize(self, text: str) -> list[int]:
+        return self.tokenizer.encode(text, add_special_tokens=False)
+
+    def _spell_word(self, word: str) -> list[int]:
+        word = unicodedata.normalize("NFC", _REWRITTEN.get(word, word).translate(_APOSTROPHES))
+        pieces = self.tokenize(word)
+        if self.unknown in pieces:
+            word = "".join(map(self._near_letter, word))
+            pieces = self.tokenize(word)
+        if len(word) > 3 and word.isupper():
+            # A shouted word shatters into pieces, whereas an acronym is no shorter in title case.
+            titled = self.tokenize(word.title())
+            pieces = titled if len(titled) <= 2 and len(titled) < len(pieces) else pieces
+        if pieces[:1] == [self.word_start] and (not word[0].isalnum() or word == "n't"):
+            pieces = pieces[1:]  # Punctuation and clitics were glued to their neighbour in pre-training.
+        return pieces or [self.unknown]
+
+    def _near_letter(self, letter: str) -> str:
+        if self.unknown not in self.tokenize(letter):
+            return letter
+        return unicodedata.normalize("NFKD", letter)[0].translate(_NEAR_LETTERS)

@@ -1,0 +1,81 @@
+"""Words and sentences: where brackets may fall, and where windows may be cut.
+
+The rules ignore white space wherever they can, so `don't` and `do n't` give the same words, and a model trained on
+pre-split corpora sees no difference in raw text.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import regex
+
+from .document import Document, Span
+
+_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED_SCRIPTS}]]"
+_WORD = regex.compile(
+    rf"""
+      -[LR][RSC]B-                                      # Treebank escapes for brackets
+    | `\ ?` | '\ ?'(?!{_LETTER})                        # Treebank double quotes
+    | (?i: n['’]t | ['’](?:s|m|d|re|ve|ll) ) (?!{_LETTER})
+    | (?i: can(?=not\b) | (?:gon|wan)(?=na\b) | got(?=ta\b) )
+    | (?: (?!(?i:n['’]t)\b) {_LETTER} ){{1,64}}         # bounded, so that every word fits in a window
+    | [^\s\p{{C}}] \p{{M}}{{0,8}}
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_ABBREVIATION = (
+    r"\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|Sgt|Adm|Maj|Messrs|No|vs|e\.g|i\.e"
+)
+_SENTENCE_END = regex.compile(
+    rf"""
+      (?: (?<!\b(?:{_ABBREVIATION}))\. | [!?…] ) ["'”’)\]]{{0,4}} (?= \s++ ["'“‘(\[]{{0,4}} \p{{Lu}} )
+    | [。！？]
+    | \n [^\S\n]*+ \n
+    """,
+    regex.VERBOSE,
+)
+
+
+@dataclass
+class Words:
+    """The words of a text, as character offsets. White space and invisible characters belong to no word."""
+
+    starts: list[int]
+    ends: list[int]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def covering(self, span: Span) -> range:
+        """The words that the span touches; none if it holds only white space."""
+        return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
+
+
+def split_words(document: Document, spans: Iterable[Span] = ()) -> Words:
+    """Split the text so that the document's own words, and the `spans`, start and end on word boundaries."""
+    text = document.text
+    edges = {edge for span in spans for edge in (span.start, span.end)}
+    edges.update(left.end for left, right in pairwise(document.words) if left.end == right.start)
+    cuts = sorted(edges)
+    words = Words([], [])
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        for left, right in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]):
+            if part := text[left:right].strip():
+                words.starts.append(text.index(part, left))
+                words.ends.append(words.starts[-1] + len(part))
+    return words
+
+
+def split_sentences(document: Document, words: Words, spans: Iterable[range] = ()) -> list[range]:
+    """The words of each sentence. A sentence end inside one of the `spans` of words is no sentence end."""
+    if document.sentences:
+        offsets = [sentence.end for sentence in document.sentences]
+    else:
+        offsets = [match.end() for match in _SENTENCE_END.finditer(document.text)]
+    cuts = {bisect_left(words.starts, offset) for offset in offsets} | {0, len(words)}
+    cuts.difference_update(*(span[1:] for span in spans))
+    return [range(first, stop) for first, stop in pairwise(sorted(cuts))]
