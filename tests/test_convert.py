@@ -1,6 +1,7 @@
 """`asp-hf convert`, as a user calls it."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -14,11 +15,21 @@ RECORD = {
 
 
 def test_from_a_pipe_to_a_pipe_with_losses_reported():
-    program = "import sys, asp_hf.cli; sys.exit(asp_hf.cli.main())"
-    command = [sys.executable, "-c", program, "convert", "-", "--to", "conll"]
-    result = subprocess.run(command, input=json.dumps(RECORD), capture_output=True, encoding="utf-8", check=True)
+    command = [sys.executable, "-m", "asp_hf", "convert", "-", "--to", "conll"]
+    env = os.environ | {"PYTHONIOENCODING": "ascii"}
+    result = subprocess.run(
+        command, input=json.dumps(RECORD), capture_output=True, encoding="utf-8", env=env, check=True
+    )
     assert result.stdout == "Ana\tB-PER\nleft\tO\nŁódź\tB-LOC\n\n"
     assert result.stderr == "conll cannot hold relations: 1\n"
+
+
+def test_converting_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "asp_hf", "convert", "-"]
+    result = subprocess.run(command, input=json.dumps(RECORD), capture_output=True, encoding="utf-8", check=True)
+    imported = {line.split()[-1] for line in result.stderr.splitlines()}
+    assert "asp_hf.formats" in imported
+    assert not imported & {"torch", "datasets", "evaluate", "scipy", "numpy"}
 
 
 def test_a_file_can_be_converted_in_place(tmp_path):

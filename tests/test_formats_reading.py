@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -293,6 +291,7 @@ def test_brat_types_may_end_with_a_number(read):
         ("a.jsonl", lines({"text": TEXT, "spans": [], "answer": "reject"}), "rejected or ignored tasks skipped: 1"),
         ("a.jsonl", lines({"text": TEXT, "ents": [ANA]}), "lists under the unknown key 'ents' skipped: 1"),
         ("a.json", lines(task({"result": [], "was_cancelled": True})), "cancelled tasks skipped: 1"),
+        ("a.json", lines(task()), "tasks that nobody annotated, read as text without labels: 1"),
         ("a.json", lines(task({"result": []}, {"result": []})), "further annotations of the same task skipped: 1"),
         ("a.json", lines(task({"result": [{"type": "choices"}]})), "results of the type 'choices' skipped: 1"),
         ("a.json", lines({"sentences": [WORDS], "events": [[[[2, "Move"]]]]}), "events skipped: 1"),
@@ -315,6 +314,7 @@ FAULTS = [
     ("a.conll", "Oslo B-LOC\nwon O\nit\n", "line 3: expected 2 columns"),
     ("a.conll", "Oslo B-LOC\nwon O\nAna B_PER\n", "line 3: 'B_PER' in column 2 is not a tag"),
     ("a.conll", "Oslo\tB-LOC\nwon\tO\n#ana\tPER\n", "line 3: 'PER' in column 2 is not a tag"),
+    ("a.conll", "Oslo B-LOC\nwon O\n#ana PER\n", "line 3: 'PER' in column 2 is not a tag"),
     ("a.conll", "the DT\ncat NN\n", "name the columns"),
     ("a.conll", "#begin document\n0 a -\n1 b (1\n#end document\n", "line 3: the bracket (1 is never closed"),
     ("a.conll", "#begin document\n0 a 1)\n#end document\n", "line 2: the bracket 1) closes a mention that is not"),
@@ -336,6 +336,7 @@ FAULTS = [
     ("a.json", json.dumps([SPERT | {"entities": [ANA]}]), "record 1: the key 'type' is missing"),
     ("a.json", json.dumps([SPERT | {"tokens": TEXT}]), "record 1: the words of a sentence must be a list"),
     ("a.json", lines({"sentence": WORDS, "relations": [[0, 1, 3, 3, "L"]]}), "line 1: a L relation names the words 0"),
+    ("a.json", lines({"sentences": [["Os", "##lo"]], "subtoken_map": [0, 0]}), "line 1: these sentences hold word"),
     ("a.json", lines({"tokens": WORDS, "ner_tags": ["O"]}), "line 1: there are 5 words but 1 tags"),
     ("a.json", lines({"tokens": ["Ana"], "tags": [1]}), "line 1: the numbers in 'tags' have no names"),
     ("a.json", json.dumps([task({"result": [LINK]})]), "record 1: a relation names 'a', which is not an entity"),
@@ -390,9 +391,3 @@ def test_a_missing_file_is_not_taken_for_a_dataset(source, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     with pytest.raises(DataError, match="no such file or folder"):
         read_documents(source)
-
-
-def test_importing_loads_nothing_heavy():
-    program = "import sys, asp_hf.formats, asp_hf.metrics; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"torch", "datasets", "evaluate", "scipy", "numpy"} & set(loaded)

@@ -2,8 +2,11 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from io import TextIOWrapper
 
 from ..formats import WRITE_FORMATS, read_documents, write_documents
+from ..processing.document import Document
 from .options import add_format_options
 
 
@@ -16,6 +19,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     documents = read_documents(arguments.file, format=arguments.format, columns=arguments.columns)
-    lost = write_documents(documents, arguments.output or sys.stdout, arguments.to)
-    for what, count in lost.items():
-        print(f"{arguments.to} cannot hold {what}: {count}", file=sys.stderr)
+    write_output(documents, arguments.output, arguments.to)
+
+
+def write_output(documents: Iterable[Document], path: str | None, format: str) -> None:
+    """Write to a file or else to standard output, and say what the format could not hold."""
+    if path is None and isinstance(sys.stdout, TextIOWrapper):
+        # Redirected output is a data file, so it must not depend on the locale.
+        sys.stdout.reconfigure(encoding="utf-8")
+    for what, count in write_documents(documents, path or sys.stdout, format).items():
+        print(f"{format} cannot hold {what}: {count}", file=sys.stderr)

@@ -7,11 +7,13 @@ from ..processing.document import DataError, Document, Span
 from .records import Record
 from .standoff import Standoff
 
+DOCCANO_KEYS = ("entities", "label", "labels")
+
 
 def parse_doccano(record: Record) -> Iterator[Document]:
     """Spans are `[start, end, label]`, or objects with ids in a project that has relations."""
     labels = Standoff(record.fields[record.first_present("text", "data") or "text"])
-    for key in ("entities", "label", "labels"):
+    for key in DOCCANO_KEYS:
         for span in record.list_of(key):
             if isinstance(span, Mapping):
                 labels.add_entity(span.get("id"), Span(span["start_offset"], span["end_offset"], span["label"]))
@@ -30,12 +32,12 @@ def parse_prodigy(record: Record) -> Iterator[Document]:
         return
     labels = Standoff(record.fields["text"])
     for span in record.list_of("spans"):
-        _add_prodigy_span(labels, span)
+        labels.add_entity(_bounds(span), Span(*_bounds(span), span["label"]), span.get("text"))
     for link in record.list_of("relations"):
         arguments = link["head_span"], link["child_span"]
         for span in arguments:
             if _bounds(span) not in labels:
-                _add_prodigy_span(labels, span)
+                labels.add_entity(_bounds(span), Span(*_bounds(span), span.get("label")))
         labels.add_relation(_bounds(arguments[0]), _bounds(arguments[1]), link["label"])
     yield labels.to_document(record.identifier("id"))
 
@@ -65,19 +67,18 @@ def _bounds(span: Mapping[str, Any]) -> tuple[int, int]:
     return span["start"], span["end"]
 
 
-def _add_prodigy_span(labels: Standoff, span: Mapping[str, Any]) -> None:
-    labels.add_entity(_bounds(span), Span(*_bounds(span), span.get("label")), span.get("text"))
-
-
 def _chosen_results(record: Record) -> list[Any] | None:
     """Of several annotations of one task, the one marked as ground truth, else the first."""
-    annotations = record.list_of("annotations")
+    annotations = record.list_of("annotations") or record.list_of("completions")
+    if not annotations:
+        record.warnings["tasks that nobody annotated, read as text without labels"] += 1
+        return []
     finished = [annotation for annotation in annotations if not annotation.get("was_cancelled")]
-    if annotations and not finished:
+    if not finished:
         record.warnings["cancelled tasks skipped"] += 1
         return None
     record.warnings["further annotations of the same task skipped"] += len(finished[1:])
-    return max(finished, key=lambda annotation: bool(annotation.get("ground_truth")), default={"result": []})["result"]
+    return max(finished, key=lambda annotation: bool(annotation.get("ground_truth")))["result"]
 
 
 def _task_text(data: Mapping[str, Any]) -> str:

@@ -12,7 +12,7 @@ from .standoff import Standoff, is_quoted
 from .text_file import Line, TextFile, located, open_text
 
 _ENTITY = re.compile(r"(?P<id>T\S*)\s+(?P<type>\S+) (?P<offsets>\d{1,9} \d{1,9}(?:;\d+ \d+)*)(?:\s(?P<quote>.*))?")
-_RELATION = re.compile(r"R\S*\s+(?P<type>\S+) (?P<head_role>\S+):(?P<head>\S+) (?P<tail_role>\S+):(?P<tail>\S+)")
+_RELATION = re.compile(r"R\S*\s+(?P<type>\S+) (?P<head_role>[\w-]+):(?P<head>\S+) [\w-]+:(?P<tail>\S+)")
 _CLUSTER_NAME = re.compile(r".+-\d+")
 _COREFERENCE_TYPES = ("coref", "coreference")
 _SKIPPED = {"E": "events", "A": "attributes", "M": "attributes", "N": "normalisations", "#": "notes"}
@@ -72,9 +72,8 @@ def _read_text(file: TextFile, entities: list[_Entity]) -> str:
     with open_text(path) as text_file:
         text = text_file.read()
     # Git and editors turn LF into CRLF without mending the offsets. The quotes tell which text was annotated.
-    if all(entity.quote is None or is_quoted(text, entity.span, entity.quote) for entity in entities):
-        return text
-    return text.replace("\r\n", "\n")
+    quotes = [(entity.span, entity.quote) for entity in entities if entity.quote]
+    return max(text, text.replace("\r\n", "\n"), key=lambda each: sum(is_quoted(each, *quote) for quote in quotes))
 
 
 def _add_link(labels: Standoff, line: str, skipped_ids: set[str], warnings: Counter[str]) -> list[Span]:
@@ -95,7 +94,7 @@ def _parse_link(line: str) -> tuple[str, list[str]]:
     if line[0] == "*" and len(cells := line.split()) > 2:
         return cells[1], cells[2:]
     if match := _RELATION.fullmatch(line):
-        swapped = (match["head_role"], match["tail_role"]) == ("Arg2", "Arg1")
+        swapped = match["head_role"] == "Arg2"
         return match["type"], [match["tail"], match["head"]] if swapped else [match["head"], match["tail"]]
     raise DataError("expected a link such as 'R1<tab>Work_For Arg1:T1 Arg2:T2' or '*<tab>Equiv T1 T2'")
 

@@ -79,7 +79,10 @@ def infer_layout(columns: Sequence[Column]) -> Layout:
     tagged = [layer for layer in layers if layer.scheme is not Scheme.WORDS]
     chosen = [layer for layer in tagged if not _holds_chunks(columns[layer.column])] or tagged
     if not chosen:
-        raise DataError("no column after the word holds tags such as B-PER; name the columns, as in --columns word,pos")
+        raise DataError(
+            "expected a word and then tags such as B-PER, separated by tabs or spaces and without quotes; "
+            "for another layout name the columns, as in --columns word,pos"
+        )
     return Layout(len(columns), word, chosen)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 
-from ..processing.document import DataError, Document
+from ..processing.document import Document
 from .cells import as_cell, split_cells
 from .column_layout import DOCUMENT_START, Layout, infer_layout, name_layout, sample_columns
 from .splitting import split_into_words
@@ -56,10 +56,7 @@ def write(documents: Iterable[Document], lost: Counter[str]) -> Iterator[str]:
 def _find_layout(file: TextFile, columns: str | None) -> Layout:
     sample = sample_columns(file.peek())
     with located(file.name):
-        layout = infer_layout(sample) if columns is None else name_layout(sample, columns)
-        if layout is None:
-            raise DataError("no column holds tags such as O or B-PER; name the columns, as in --columns word,pos")
-    return layout
+        return infer_layout(sample) if columns is None else name_layout(sample, columns)
 
 
 def _parse_lines(file: TextFile, layout: Layout) -> Iterator[_Sentence | _DocumentStart]:
@@ -76,7 +73,7 @@ def _parse_lines(file: TextFile, layout: Layout) -> Iterator[_Sentence | _Docume
         elif not (fault := layout.fault_in(cells := split_cells(line))):
             sentence = sentence or _Sentence(number)
             sentence.rows.append(cells)
-        elif not _is_comment(line):
+        elif not _is_comment(line) or (sentence and len(cells) == layout.width):
             raise file.error(number, fault)
     if sentence:
         yield sentence

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import chain, islice
 
 from . import conll2012, conllu
-from .annotation_tools import region_keys
+from .annotation_tools import DOCCANO_KEYS, region_keys
 from .column_layout import DOCUMENT_START, sample_columns, share_of_tags
 from .hub_layouts import TAG_KEYS
 from .records import Record
@@ -52,8 +52,10 @@ def detect_record(record: Record) -> str:
         return "prodigy"
     if "tokens" in fields or isinstance(record.first_item("words"), str):
         return _detect_tokenized(record)
-    if "text" in fields or "data" in fields:
-        return "doccano" if any(_has_doccano_spans(record, key) for key in ("entities", "label", "labels")) else "jsonl"
+    if "text" in fields:
+        return "doccano" if any(_has_doccano_spans(record, key) for key in DOCCANO_KEYS) else "jsonl"
+    if isinstance(fields.get("data"), str):
+        return "doccano"
     if "coref_chains" in fields:
         return "litbank"
     if "sentences" in fields or "sentence" in fields:

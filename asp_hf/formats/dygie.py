@@ -18,6 +18,8 @@ HOLDS = frozenset({"ids", "entities", "relations", "clusters", "sentence breaks"
 
 def parse(record: Record) -> Iterator[Document]:
     fields = record.fields
+    if "subtoken_map" in fields:
+        raise DataError("these sentences hold word pieces; give the file that they were made from")
     entities = [WordSpan(first, last + 1, label) for first, last, label, *_ in _flattened(record, "ner")]
     record.warnings["events skipped"] += len(_flattened(record, "events"))
     record.warnings.update(f"lists under {key!r} skipped" for key in fields if key.startswith("predicted_"))
