@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 from corpora import corpus
@@ -49,6 +50,22 @@ def test_coreference_sums_counts_over_documents():
     assert (scores["mention_precision"], scores["mention_recall"]) == approx((1, 3 / 5))
 
 
+def test_ceaf_e_finds_the_best_of_all_pairings():
+    def random_clusters():
+        places = [generator.randrange(5) for _ in TEXT]
+        return [[Span(at, at + 1) for at, place in enumerate(places) if place == cluster] for cluster in range(4)]
+
+    def dice(left, right):
+        return 2 * len(set(left) & set(right)) / (len(left + right) or 1)
+
+    generator = random.Random(0)
+    for _ in range(100):
+        gold, predicted = random_clusters(), random_clusters()
+        best = max(sum(map(dice, gold, order)) for order in permutations(predicted))
+        scores = score([Document(TEXT, clusters=gold)], [Document(TEXT, clusters=predicted)])
+        assert scores["ceafe_recall"] == approx(best / sum(map(bool, gold)))
+
+
 @pytest.mark.parametrize("prefixes", ["BI", "BIES"])
 def test_entities_equal_seqeval(prefixes):
     from seqeval.metrics import classification_report
@@ -85,6 +102,13 @@ def test_predictions_without_entity_types():
     scores = score([GOLD], [replace(GOLD, entities=[replace(entity, type=None) for entity in GOLD.entities])])
     assert (scores["entity_f1"], scores["relation_f1"]) == (0, 0)
     assert (scores["entity_boundary_f1"], scores["relation_boundary_f1"]) == (1, 1)
+
+
+def test_spacing_may_differ():
+    gold = Document("Ana-Bo\n\nleft (Oslo)", entities=[Span(0, 6, "PER"), Span(14, 18, "LOC")])
+    predicted = Document("Ana - Bo left ( Oslo )", entities=[Span(0, 8, "PER"), Span(14, 20, "LOC")])
+    labels = score([gold], [predicted])["entity_labels"]
+    assert (labels["PER"]["f1"], labels["LOC"]["f1"]) == (1, 0)
 
 
 def test_the_task_chooses_the_scores():

@@ -4,6 +4,7 @@ All three are functions of the cluster sizes and of how many mentions each gold 
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..processing.document import Document
@@ -53,12 +54,21 @@ def _b_cubed(overlaps: _Overlaps) -> Counts:
 
 def _ceaf_e(overlaps: _Overlaps) -> Counts:
     """The Dice similarity of clusters, under the best one-to-one pairing."""
-    import numpy as np
-    from scipy.optimize import linear_sum_assignment
-
     gold, predicted, shared = overlaps
-    similarity = np.zeros((max(gold, default=0) + 1, max(predicted, default=0) + 1))
-    for (truth, guess), size in shared.items():
-        similarity[truth, guess] = 2 * size / (gold[truth] + predicted[guess])
-    best = float(similarity[linear_sum_assignment(similarity, maximize=True)].sum())
+    similarity = {
+        (truth, guess): 2 * size / (gold[truth] + predicted[guess]) for (truth, guess), size in shared.items()
+    }
+    best = sum(similarity.get(pair, 0.0) for pair in _best_pairing(similarity)) if similarity else 0.0
     return Counts(best, len(predicted), best, len(gold))
+
+
+def _best_pairing(similarity: dict[tuple[int, int], float]) -> Iterable[tuple[int, int]]:
+    """Solved on a sparse graph, because a book has thousands of clusters and nearly all pairs of them share nothing."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    rows, columns = (max(indices) + 1 for indices in zip(*similarity, strict=True))
+    # The solver pairs every row and takes a weight of 0 for no edge. Hence a spare column for each row, and the 1.
+    edges = similarity | {(row, columns + row): 0.0 for row in range(rows)}
+    graph = csr_array(([1 + weight for weight in edges.values()], tuple(zip(*edges, strict=True))))
+    return zip(*min_weight_full_bipartite_matching(graph, maximize=True), strict=True)

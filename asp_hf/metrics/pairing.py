@@ -16,23 +16,33 @@ def pair_documents(gold: Iterable[Document], predicted: Iterable[Document]) -> I
             raise truth.error(f"gold document {count + 1} has no prediction; there are only {count}")
         if truth is None:
             raise guess.error(f"prediction {count + 1} has no gold document; there are only {count}")
-        if truth.text == guess.text:
-            yield truth, guess
-        elif truth.id is not None and truth.id == guess.id and len(truth.words) == len(guess.words) > 0:
-            # The CoNLL scorers go by document name and word position, so responses need not repeat the words.
-            yield truth, _moved_onto(truth, guess)
-        else:
-            raise guess.error(_describe_difference(truth, guess, count + 1))
+        yield truth, guess if truth.text == guess.text else _moved_onto(truth, guess, _align(truth, guess, count + 1))
 
 
-def _moved_onto(gold: Document, predicted: Document) -> Document:
-    words = list(zip(predicted.words, gold.words, strict=True))
-    starts = {old.start: new.start for old, new in words}
-    ends = {old.end: new.end for old, new in words}
+def _align(gold: Document, predicted: Document, number: int) -> list[tuple[Span, Span]]:
+    """The pieces of the predicted text, each with its place in a gold text that is spelt differently."""
+    if "".join(gold.text.split()) == "".join(predicted.text.split()):
+        # Formats that store words do not keep the spacing.
+        return list(zip(_visible_characters(predicted), _visible_characters(gold), strict=True))
+    if gold.id is not None and gold.id == predicted.id and len(gold.words) == len(predicted.words) > 0:
+        # The CoNLL scorers go by document name and word position, so responses need not repeat the words.
+        return list(zip(predicted.words, gold.words, strict=True))
+    raise predicted.error(_describe_difference(gold, predicted, number))
+
+
+def _visible_characters(document: Document) -> list[Span]:
+    return [Span(index, index + 1) for index, character in enumerate(document.text) if not character.isspace()]
+
+
+def _moved_onto(gold: Document, predicted: Document, alignment: list[tuple[Span, Span]]) -> Document:
+    starts = {old.start: new.start for old, new in alignment}
+    ends = {old.end: new.end for old, new in alignment}
 
     def move(span: Span) -> Span:
         if span.start not in starts or span.end not in ends:
-            raise predicted.error(f"the text is not the gold text, and the span {span.start}-{span.end} cuts a word")
+            raise predicted.error(
+                f"the span {span.start}-{span.end} has no counterpart in the gold text, which differs"
+            )
         return replace(span, start=starts[span.start], end=ends[span.end])
 
     return replace(
