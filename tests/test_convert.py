@@ -14,20 +14,20 @@ RECORD = {
 }
 
 
+def convert_piped(*arguments, **environment):
+    command = [sys.executable, "-m", "asp_hf", "convert", "-", *arguments]
+    env = os.environ | environment
+    return subprocess.run(command, input=json.dumps(RECORD), capture_output=True, encoding="utf-8", env=env, check=True)
+
+
 def test_from_a_pipe_to_a_pipe_with_losses_reported():
-    command = [sys.executable, "-m", "asp_hf", "convert", "-", "--to", "conll"]
-    env = os.environ | {"PYTHONIOENCODING": "ascii"}
-    result = subprocess.run(
-        command, input=json.dumps(RECORD), capture_output=True, encoding="utf-8", env=env, check=True
-    )
+    result = convert_piped("--to", "conll", PYTHONIOENCODING="ascii")
     assert result.stdout == "Ana\tB-PER\nleft\tO\nŁódź\tB-LOC\n\n"
     assert result.stderr == "conll cannot hold relations: 1\n"
 
 
 def test_converting_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "asp_hf", "convert", "-"]
-    result = subprocess.run(command, input=json.dumps(RECORD), capture_output=True, encoding="utf-8", check=True)
-    imported = {line.split()[-1] for line in result.stderr.splitlines()}
+    imported = {line.split()[-1] for line in convert_piped(PYTHONPROFILEIMPORTTIME="1").stderr.splitlines()}
     assert "asp_hf.formats" in imported
     assert not imported & {"torch", "datasets", "evaluate", "scipy", "numpy"}
 
