@@ -22,6 +22,10 @@ def read_delta(name: str, **options: Any) -> dict[str, Tensor]:
     return load_file(str(cached_file(name, SAFE_WEIGHTS_NAME, **hub_options(options))))
 
 
+def rank_of(delta: dict[str, Tensor]) -> int:
+    return next(len(tensor) for key, tensor in delta.items() if key.endswith(DOWN))
+
+
 @torch.no_grad()
 def merged_weights(name: str, backbone: nn.Module, scale: float, **options: Any) -> dict[str, Tensor]:
     """The weights of the whole model, with LoRA folded in so that it costs nothing at prediction time."""
@@ -33,3 +37,11 @@ def merged_weights(name: str, backbone: nn.Module, scale: float, **options: Any)
         up, down = delta.pop(layer + UP).float(), delta.pop(layer + DOWN).float()
         weights[f"{layer}.weight"].addmm_(up, down, alpha=scale)
     return weights | {key: tensor.float() for key, tensor in delta.items()}
+
+
+def shorten_decoder(backbone: Any, layers: int) -> None:
+    """Keep only the decoder's first layers."""
+    if not 1 <= layers <= len(backbone.decoder.block):
+        raise ValueError(f"The decoder has {len(backbone.decoder.block)} layers, so {layers} cannot be kept.")
+    del backbone.decoder.block[layers:]
+    backbone.config.num_decoder_layers = backbone.decoder.config.num_layers = layers

@@ -1,6 +1,8 @@
 """Prediction: decode windows in batches of like length, then link the mentions of each document."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -13,7 +15,7 @@ from .linking import choose_links
 from .links import Mentions
 from .network import ASPNetwork
 from .search import decode_beams, decode_stepwise
-from .state import Trace
+from .state import Trace, check_finite
 
 DECODINGS = ("drafted", "stepwise")
 
@@ -73,14 +75,19 @@ class ASPGenerator(ASPNetwork):
         """
         if decoding not in DECODINGS or num_beams < 1 or batch_size < 1:
             raise ValueError(f"`decoding` must be one of {DECODINGS}, and `num_beams` and `batch_size` positive.")
+        inputs = {
+            "input_ids": input_ids,
+            "attention_mask": attention_mask,
+            "gaps": gaps,
+            "copy_range": copy_range,
+            "annotations": annotations,
+        }
         lengths = attention_mask.sum(1)
         is_given = lengths < 0 if given_actions is None else given_actions[:, 0] != IGNORED
         batches = _batches(lengths, is_given, batch_size)
         steps, mentions, passes = [], [], 0
         for rows in batches:
-            cut = (rows, slice(int(lengths[rows].max())))
-            marks = None if annotations is None else annotations[cut]
-            source = self.encode(input_ids[cut], attention_mask[cut], gaps[cut], copy_range[rows], marks)
+            source = self.encode_rows(inputs, rows)
             if given_actions is not None and given_pairings is not None and is_given[rows[0]]:
                 trace, count = self._label_given(source, given_actions[rows], given_pairings[rows]), len(rows)
             else:
@@ -97,8 +104,14 @@ class ASPGenerator(ASPNetwork):
             links = choose_links(self.heads.links, joined, places.to(joined.window.device))
         return ASPPrediction(*_restore_order(steps, batches), *links, torch.tensor(passes))  # type: ignore[call-arg]
 
+    def encode_rows(self, inputs: Mapping[str, Any], rows: Tensor) -> Source:
+        """Encode some windows of the processor's output, without the padding that only the others need."""
+        cut = (rows, slice(int(inputs["attention_mask"][rows].sum(1).max())))
+        pieces = {name: inputs[name][cut] for name in ("input_ids", "attention_mask", "gaps")}
+        annotations = None if inputs.get("annotations") is None else inputs["annotations"][cut]
+        return self.encode(**pieces, copy_range=inputs["copy_range"][rows], annotations=annotations)
+
     def _search(self, source: Source, decoding: str, num_beams: int) -> tuple[Trace, int]:
-        _check_finite(source.states)
         if num_beams > 1:
             return decode_beams(self, source, num_beams)
         return decode_drafted(self, source) if decoding == "drafted" else decode_stepwise(self, source)
@@ -108,13 +121,15 @@ class ASPGenerator(ASPNetwork):
         length = int((actions != IGNORED).sum(1).max())
         actions, pairings = (tensor[:, :length].to(source.gaps.device) for tensor in (actions, pairings))
         history, steps, states = self.follow(source, actions)
+        check_finite(states)
         scores = self.heads.brackets(source, states, history, steps, int(pairings.max()) + 1, constrained=False)
         by_pairing = scores.close.unflatten(2, (-1, self.config.type_count)).flatten(0, 1)
         probabilities, types = take(by_pairing, pairings.flatten()).view(*actions.shape, -1).softmax(-1).max(-1)
-        return Trace(actions, pairings * self.config.type_count + types, probabilities.where(actions == CLOSE, 1), states)
+        return Trace(
+            actions, pairings * self.config.type_count + types, probabilities.where(actions == CLOSE, 1), states
+        )
 
     def _describe_steps(self, trace: Trace, history: History) -> tuple[Tensor, ...]:
-        _check_finite(trace.states)
         is_close = trace.actions == CLOSE
         choices = trace.choices * is_close
         pairings, types = choices // self.config.type_count, choices % self.config.type_count
@@ -136,8 +151,3 @@ def _restore_order(steps: list[tuple[Tensor, ...]], batches: list[Tensor]) -> li
         torch.cat([pad(part, (0, length - part.shape[1]), value=fill) for part in parts])[order]
         for parts, fill in zip(zip(*steps, strict=True), (IGNORED, 0, 0, 0), strict=True)
     ]
-
-
-def _check_finite(states: Tensor) -> None:
-    if not states.isfinite().all():
-        raise FloatingPointError("The backbone overflowed. T5 is prone to that in float16; use bfloat16 or float32.")

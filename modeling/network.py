@@ -56,7 +56,7 @@ class ASPNetwork(PreTrainedModel):
         cache: EncoderDecoderCache | None = None,
         attention_mask: Tensor | None = None,
     ) -> Tensor:
-        """(windows, chunk, width): the states at `steps`, which follow the cached ones. Each reads the action before."""
+        """(windows, chunk, width): the states at `steps`, which follow the cached ones."""
         previous = history.previous.gather(1, steps)
         copied = source.input_ids.gather(1, (history.position.gather(1, steps) - 1).clamp(min=0))
         start_id = self.config.backbone_config.pad_token_id

@@ -34,10 +34,10 @@ def decode_beams(network: ASPNetwork, source: Source, beams: int) -> tuple[Trace
 
         complete = state.is_complete().view(-1, beams)
         best, beam = totals.where(complete, -torch.inf).max(1)
-        state.retire(rows.gather(1, beam[:, None])[~(best <= records), 0])
+        state.retire(rows.gather(1, beam[:, None])[best > records, 0])
         records, totals = records.maximum(best), totals.where(~complete, -torch.inf)
         # Totals only fall, so a window is done once no open beam is ahead of its record.
-        going = (totals.amax(1) > records) | (totals.amax(1).isnan() & ~records.isnan())
+        going = totals.amax(1) > records
         if not going.all():
             state.keep(rows[going].flatten())
             totals, records = totals[going], records[going]

@@ -13,6 +13,11 @@ from .history import COPY, IGNORED, History, Rows, Source
 from .network import ASPNetwork
 
 
+def check_finite(states: Tensor) -> None:
+    if not states.isfinite().all():
+        raise FloatingPointError("The backbone overflowed. T5 is prone to that in float16; use bfloat16 or float32.")
+
+
 @dataclass
 class Trace(Rows):
     """What was decided at each step."""
@@ -71,6 +76,7 @@ class DecodingState:
         history = History.of(trace.actions.scatter_(1, steps, guesses), self.source)
         mask = torch.arange(trace.actions.shape[1], device=steps.device) >= cached - self.settled[:, None]
         states = self.network.decode(self.source, history, steps, self.cache, mask if cached else None)
+        check_finite(states)
         trace.states.scatter_(1, steps[..., None].expand_as(states), states)
         self.passes += len(self)
         return self._score(history, steps), history
@@ -95,7 +101,9 @@ class DecodingState:
 
     def retire(self, rows: Tensor) -> None:
         """Record these rows as the results of their windows."""
-        for row, window, length in zip(*(x.tolist() for x in (rows, self.windows[rows], self.settled[rows])), strict=True):
+        for row, window, length in zip(
+            *(x.tolist() for x in (rows, self.windows[rows], self.settled[rows])), strict=True
+        ):
             self.finished[window] = self.trace[row][:length]
 
     def keep(self, rows: Tensor) -> None:

@@ -1,6 +1,6 @@
 """The one structure that readers, the processor, metrics and writers share. All offsets count characters."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from typing import Any, Self
@@ -77,6 +77,14 @@ class Document:
     def unlabelled(self) -> Self:
         """A copy without the layers that models predict."""
         return replace(self, entities=[], relations=[], clusters=[])
+
+    def keep_entities(self, wanted: Callable[[Span], bool]) -> Self:
+        """A copy with only the wanted entities, and the relations between those."""
+        kept = [index for index, span in enumerate(self.entities) if wanted(span)]
+        place = {index: number for number, index in enumerate(kept)}
+        links = (link for link in self.relations if link.head in place and link.tail in place)
+        relations = [replace(link, head=place[link.head], tail=place[link.tail]) for link in links]
+        return replace(self, entities=[self.entities[index] for index in kept], relations=relations)
 
     def error(self, cause: str) -> DataError:
         where = self.source or (self.id and f"document {self.id}")

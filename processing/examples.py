@@ -66,7 +66,9 @@ def cut_examples(
         for first, stop in pairwise(cuts)
     ]
     for example, (first, stop) in zip(examples, pairwise(cuts), strict=True):
-        example.passages = [whole.rows[row].window.passage for row in row_of[first_mention[first] : first_mention[stop]]]
+        example.passages = [
+            whole.rows[row].window.passage for row in row_of[first_mention[first] : first_mention[stop]]
+        ]
     links = list(relations)
     for cluster in clusters:
         first_in_example: dict[int, int] = {}

@@ -1,10 +1,14 @@
 """Words -> the backbone's pieces. What is rewritten here is for the model's eyes only; offsets never change."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Any
 
 from transformers import PreTrainedTokenizerBase
+
+from .document import Document, Span
+from .words import WORD, Words, cut_words
 
 _REWRITTEN = {
     **dict.fromkeys(["``", "` `", "''", "' '", "“", "”", "„", "«", "»"], '"'),
@@ -28,9 +32,12 @@ class Speller:
         self.word_start = tokenizer.convert_tokens_to_ids("▁")
         self.spell_word = lru_cache(_CACHED_WORDS)(self._spell_word)
 
-    def __reduce__(self) -> tuple[type, tuple[PreTrainedTokenizerBase]]:
+    def __reduce__(self) -> tuple[Any, ...]:
         """Leave the cache behind, which cannot be pickled for a data-loading worker."""
         return type(self), (self.tokenizer,)
+
+    def split(self, document: Document, spans: Iterable[Span] = ()) -> Words:
+        return cut_words(document, (match.span() for match in WORD.finditer(document.text)), spans)
 
     def __call__(self, words: Sequence[str]) -> list[list[int]]:
         """At least one piece for each word."""

@@ -5,7 +5,6 @@ from typing import Any
 
 from .document import Document
 from .inputs import Input
-from .processing_asp import ASPProcessor
 
 # Inputs are read this many batches ahead, so that windows of like length can share a batch.
 _BATCHES_AHEAD = 32
@@ -13,7 +12,7 @@ _CHARACTERS_A_WINDOW = 500
 
 
 def predict(
-    model: Any, processor: ASPProcessor, inputs: Iterable[Input], *, batch_size: int = 16, **options: Any
+    model: Any, processor: Any, inputs: Iterable[Input], *, batch_size: int = 16, **options: Any
 ) -> Iterator[Document]:
     """The document of each input, in order. `batch_size` and the options are those of the model's `generate`."""
     for group in _groups(inputs, batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):

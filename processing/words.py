@@ -15,7 +15,7 @@ from .document import Document, Span
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED_SCRIPTS}]]"
-_WORD = regex.compile(
+WORD = regex.compile(
     rf"""
       -[LR][RSC]B-                                      # Treebank escapes for brackets
     | `\ ?` | '\ ?'(?!{_LETTER})                        # Treebank double quotes
@@ -26,12 +26,12 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-_ABBREVIATION = (
+ABBREVIATION = (
     r"\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|Sgt|Adm|Maj|Messrs|No|vs|e\.g|i\.e"
 )
 _SENTENCE_END = regex.compile(
     rf"""
-      (?: (?<!\b(?:{_ABBREVIATION}))\. | [!?…] ) ["'”’)\]]{{0,4}} (?= \s++ ["'“‘(\[]{{0,4}} \p{{Lu}} )
+      (?: (?<!\b(?:{ABBREVIATION}))\. | [!?…] ) ["'”’)\]]{{0,4}} (?= \s++ ["'“‘(\[]{{0,4}} \p{{Lu}} )
     | [。！？]
     | \n [^\S\n]*+ \n
     """,
@@ -49,20 +49,22 @@ class Words:
     def __len__(self) -> int:
         return len(self.starts)
 
+    def of(self, text: str) -> list[str]:
+        return [text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
+
     def covering(self, span: Span) -> range:
         """The words that the span touches; none if it holds only white space."""
         return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
 
 
-def split_words(document: Document, spans: Iterable[Span] = ()) -> Words:
-    """Split the text so that the document's own words, and the `spans`, start and end on word boundaries."""
+def cut_words(document: Document, rough_words: Iterable[tuple[int, int]], spans: Iterable[Span]) -> Words:
+    """Cut words further, so that the document's own words and the `spans` start and end on word boundaries."""
     text = document.text
     edges = {edge for span in spans for edge in (span.start, span.end)}
     edges.update(left.end for left, right in pairwise(document.words) if left.end == right.start)
     cuts = sorted(edges)
     words = Words([], [])
-    for match in _WORD.finditer(text):
-        start, end = match.span()
+    for start, end in rough_words:
         for left, right in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]):
             if part := text[left:right].strip():
                 words.starts.append(text.index(part, left))

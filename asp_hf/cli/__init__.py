@@ -8,9 +8,14 @@ import sys
 from importlib import import_module
 
 COMMANDS = {
+    "predict": "predict",
     "train": "train",
+    "evaluate": "evaluate",
     "score": "score",
     "convert": "convert",
+    "export": "export",
+    "import": "import_",
+    "compare": "compare",
 }
 
 

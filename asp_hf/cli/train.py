@@ -35,6 +35,7 @@ def add_training_options(parser: ArgumentParser) -> None:
     add("--output", metavar="DIR")
     add("--lora", **switch, help="train a small adapter instead of the whole backbone")
     add("--lora-rank", type=int, metavar="N")
+    add("--decoder-layers", type=int, metavar="N", help="keep only the first layers of the decoder, for speed")
     add("--dtype", choices=("float32", "bfloat16"), help="of the backbone's weights")
 
     add = parser.add_argument_group("labels").add_argument

@@ -6,11 +6,12 @@ from pathlib import Path
 from transformers.trainer import TRAINER_STATE_NAME
 from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR
 
+from ..hub.folders import is_taken
 from ..processing.document import DataError
 
 
 def check_output(output: Path, resume: bool) -> None:
-    if not resume and output.exists() and (output.is_file() or any(output.iterdir())):
+    if not resume and is_taken(output):
         raise DataError(f"{output} is not empty; resume the run with --resume, or choose another folder")
 
 

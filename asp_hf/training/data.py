@@ -27,9 +27,14 @@ def as_documents(data: Data, **format_options: Any) -> list[Document]:
     return documents
 
 
-def layer_of(span: Span) -> str:
+def layer_of(span: Span) -> str | None:
     """`pos` for the type `pos:NN`."""
-    return (span.type or "").partition(":")[0]
+    layer, colon, _ = (span.type or "").partition(":")
+    return layer if colon else None
+
+
+def find_layers(documents: Iterable[Document]) -> set[str]:
+    return {layer for document in documents for span in document.entities if (layer := layer_of(span))}
 
 
 def learnt_part(document: Document, loss_weights: Mapping[str, float]) -> Document:
@@ -37,18 +42,10 @@ def learnt_part(document: Document, loss_weights: Mapping[str, float]) -> Docume
     dropped = {name for name, weight in loss_weights.items() if not weight}
     if not dropped:
         return document
-    relations = [] if "relations" in dropped else document.relations
-    kept = {index for index, span in enumerate(document.entities) if layer_of(span) not in dropped}
-    relations = [relation for relation in relations if {relation.head, relation.tail} <= kept]
-    if "entities" in dropped:  # Relations still need their arguments, but not the arguments' types.
-        kept = {argument for relation in relations for argument in (relation.head, relation.tail)}
-    place = {index: number for number, index in enumerate(sorted(kept))}
-    entities = [document.entities[index] for index in place]
-    return replace(
-        document,
-        entities=[replace(span, type=None) for span in entities] if "entities" in dropped else entities,
-        relations=[replace(link, head=place[link.head], tail=place[link.tail]) for link in relations],
-    )
+    document = document.keep_entities(lambda span: layer_of(span) not in dropped)
+    if "entities" in dropped:  # Relations still need spans, but not their types.
+        document = replace(document, entities=[replace(span, type=None) for span in document.entities])
+    return replace(document, relations=[]) if "relations" in dropped else document
 
 
 def infer_task(documents: Sequence[Document]) -> str:
@@ -81,5 +78,7 @@ def find_limits(examples: Sequence[Example], task: str) -> dict[str, Any]:
         links = [(example, link) for example in examples for link in example.links]
         limits["self_relations"] = any(link.head == link.tail for _, link in links)
         limits["recent_candidates"] = max([64, *(abs(link.head - link.tail) for _, link in links)])
-        limits["passage_reach"] = max((abs(e.passages[link.head] - e.passages[link.tail]) for e, link in links), default=0)
+        limits["passage_reach"] = max(
+            (abs(e.passages[link.head] - e.passages[link.tail]) for e, link in links), default=0
+        )
     return limits

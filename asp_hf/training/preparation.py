@@ -2,22 +2,32 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, PreTrainedModel
 
-from ..loading import Name, locate
-from ..modeling.adapters import DOWN, read_delta
+from ..loading import Name, is_asp_model, locate
+from ..modeling.adapters import rank_of, read_delta, shorten_decoder
 from ..modeling.configuration_asp import ASPConfig
 from ..modeling.modeling_asp import ASPForStructuredPrediction
 from ..processing.document import DataError, Document
 from ..processing.processing_asp import ASPProcessor
-from .data import Data, as_documents, find_labels, find_limits, infer_task, layer_of, learnt_part
+from .data import Data, as_documents, find_labels, find_layers, find_limits, infer_task, learnt_part
 from .lora import RANK, SCALE, add_lora
 from .relabel import inherit
 
-_NOT_SETTINGS = {"tokenizer", "backbone_config", "base_model", "lora_scale", "format_version", "is_encoder_decoder"}
+_NOT_SETTINGS = {
+    "tokenizer",
+    "backbone_config",
+    "base_model",
+    "lora_scale",
+    "provenance",
+    "format_version",
+    "is_encoder_decoder",
+}
 MODEL_SETTINGS = set(ASPConfig.__annotations__) - _NOT_SETTINGS
 PROCESSOR_SETTINGS = set(inspect.signature(ASPProcessor).parameters) - _NOT_SETTINGS
 _HEAD_SETTINGS = ("head_size", "pointer_features", "normalize_states")
@@ -32,6 +42,7 @@ def prepare_model(
     lora_rank: int | None = None,
     keep_labels: bool = False,
     rename_labels: Mapping[str, str] | None = None,
+    decoder_layers: int | None = None,
     dtype: str | torch.dtype = "float32",
     **settings: Any,
 ) -> tuple[ASPForStructuredPrediction, ASPProcessor]:
@@ -44,6 +55,7 @@ def prepare_model(
         lora_rank: 16 by default.
         keep_labels: Whether to keep the earlier model's labels that the data lacks.
         rename_labels: New names for the earlier model's labels.
+        decoder_layers: Keep only the decoder's first layers, which speeds up training and prediction.
         dtype: The backbone's. A frozen one can be `bfloat16`.
         settings: Those of `ASPConfig` and `ASPProcessor`.
     """
@@ -59,38 +71,55 @@ def prepare_model(
     if earlier and keep_labels:
         labels = {key: list(dict.fromkeys(getattr(earlier, key) + found)) for key, found in labels.items()}
     settings = _inherited_settings(name, earlier, task, labels) | labels | settings | {"task": task}
+    if not settings["relation_labels"]:
+        settings["symmetric_relations"] = []
 
     tokenizer = ASPProcessor.from_pretrained(name).tokenizer if earlier else AutoTokenizer.from_pretrained(name)
     processor = ASPProcessor(tokenizer, **_only(settings, PROCESSOR_SETTINGS))
     limits = find_limits(processor.training_examples(documents)[0], task)
     if earlier and earlier.task == task:
         limits |= {key: max(limits[key], getattr(earlier, key)) for key in ("nested", "reach", "max_closes")}
-    return _build(name, earlier, limits | _only(settings, MODEL_SETTINGS), lora, lora_rank, dtype), processor
-
-
-def _build(
-    name: str, earlier: ASPConfig | None, settings: dict[str, Any], lora: bool, rank: int | None, dtype: Any
-) -> ASPForStructuredPrediction:
-    base, scale, weights = name, SCALE, {}
-    if earlier and earlier.base_model and earlier.lora_scale and lora:
-        base, scale, weights = earlier.base_model, earlier.lora_scale, read_delta(name)
-        rank = rank or next(len(tensor) for key, tensor in weights.items() if key.endswith(DOWN))
-    if earlier and not weights:
-        whole = ASPForStructuredPrediction.from_pretrained(name, dtype=dtype)
-        backbone, weights = whole.backbone, whole.heads.state_dict(prefix="heads.")
-    else:
-        backbone = ASPForStructuredPrediction._load_backbone(base, dtype)
-    model = ASPForStructuredPrediction.from_backbone(backbone, **settings)
+    start = _starting_point(name, earlier, lora, dtype)
+    shorten_decoder(
+        start.backbone,
+        decoder_layers or (earlier.backbone_config if earlier else start.backbone.config).num_decoder_layers,
+    )
+    network = ASPForStructuredPrediction.from_backbone(start.backbone, **limits | _only(settings, MODEL_SETTINGS))
     if lora:
-        add_lora(model, base, rank or RANK, scale)
+        add_lora(network, start.base_model, lora_rank or start.rank, start.scale)
     if earlier:
-        inherit(model, weights, earlier)
-    return model
+        inherit(network, start.weights, earlier)
+    hub_id = None if Path(name).exists() else name
+    network.processor, network.config.provenance = (
+        processor,
+        {"backbone": earlier.provenance.get("backbone") if earlier else hub_id},
+    )
+    return network, processor
+
+
+@dataclass
+class _StartingPoint:
+    """A backbone, where it came from, and the weights to put on top of it."""
+
+    backbone: PreTrainedModel
+    base_model: str
+    weights: dict[str, torch.Tensor] = field(default_factory=dict)
+    rank: int = RANK
+    scale: float = SCALE
+
+
+def _starting_point(name: str, earlier: ASPConfig | None, lora: bool, dtype: Any) -> _StartingPoint:
+    if earlier is None:
+        return _StartingPoint(ASPForStructuredPrediction._load_backbone(name, dtype), name)
+    if lora and earlier.base_model and earlier.lora_scale:
+        backbone, weights = ASPForStructuredPrediction._load_backbone(earlier.base_model, dtype), read_delta(name)
+        return _StartingPoint(backbone, earlier.base_model, weights, rank_of(weights), earlier.lora_scale)
+    whole = ASPForStructuredPrediction.from_pretrained(name, dtype=dtype)
+    return _StartingPoint(whole.backbone, name, whole.heads.state_dict(prefix="heads."))
 
 
 def _earlier_config(name: str, new_names: Mapping[str, str]) -> ASPConfig | None:
-    is_asp = ASPConfig.get_config_dict(name)[0].get("model_type") == ASPConfig.model_type
-    config = ASPConfig.from_pretrained(name) if is_asp else None
+    config = ASPConfig.from_pretrained(name) if is_asp_model(name) else None
     known = config.entity_labels + config.relation_labels if config else []
     if unknown := new_names.keys() - set(known):
         raise ValueError(f"{name} has no label {', '.join(sorted(unknown))} to rename; it has {known}.")
@@ -99,7 +128,9 @@ def _earlier_config(name: str, new_names: Mapping[str, str]) -> ASPConfig | None
     return config
 
 
-def _inherited_settings(name: str, earlier: ASPConfig | None, task: str, labels: dict[str, list[str]]) -> dict[str, Any]:
+def _inherited_settings(
+    name: str, earlier: ASPConfig | None, task: str, labels: dict[str, list[str]]
+) -> dict[str, Any]:
     if earlier is None:
         return {}
     settings = {key: getattr(earlier, key) for key in _HEAD_SETTINGS}
@@ -111,11 +142,13 @@ def _inherited_settings(name: str, earlier: ASPConfig | None, task: str, labels:
 
 
 def _check_loss_weights(weights: Mapping[str, float], documents: Sequence[Document], task: str) -> None:
-    layers = {layer_of(span) for document in documents for span in document.entities if ":" in (span.type or "")}
+    layers = find_layers(documents)
     outputs = {"ner": {"entities"} | layers, "ere": {"entities", "relations"} | layers, "coref": set()}.get(task, set())
     for output, weight in weights.items():
         if output not in outputs or weight < 0:
-            raise ValueError(f"Loss weights are at least 0 and belong to {sorted(outputs)}; {output}={weight} does not.")
+            raise ValueError(
+                f"Loss weights are at least 0 and belong to {sorted(outputs)}; {output}={weight} does not."
+            )
 
 
 def _check_labelled(documents: Sequence[Document], task: str) -> None:

@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+import torch
 from transformers import TrainingArguments, set_seed
 
 from ..loading import Name
@@ -83,7 +84,7 @@ def _default_arguments(
         "save_strategy": "steps" if strategy == "no" else strategy,
         "save_steps": chosen.get("eval_steps", 0.125),
         "save_total_limit": 2,
-        "dataloader_pin_memory": False,
+        "use_cpu": not torch.accelerator.is_available(),  # Otherwise ranks on CPUs would each train alone.
         "ddp_find_unused_parameters": False,
     }
     if strategy != "no":

@@ -1,4 +1,4 @@
-"""Batches of like length, in an order that depends on the seed and the epoch alone, so that a resumed run repeats it."""
+"""Batches of like length. The order depends on the seed and the epoch alone, so a resumed run repeats it."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -23,7 +23,9 @@ class LengthSampler(Sampler[int]):
         random = Random(f"{self.seed} {self.epoch}")
         order = random.sample(range(len(self)), len(self))
         pools = _cut(order, self.batch_size * _BATCHES_SORTED_TOGETHER)
-        batches = [batch for pool in pools for batch in _cut(sorted(pool, key=self.lengths.__getitem__), self.batch_size)]
+        batches = [
+            batch for pool in pools for batch in _cut(sorted(pool, key=self.lengths.__getitem__), self.batch_size)
+        ]
         random.shuffle(batches)
         batches.sort(key=len, reverse=True)  # A short batch anywhere but last would shift all that follow it.
         return (index for batch in batches for index in batch)

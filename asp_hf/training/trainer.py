@@ -1,18 +1,21 @@
 """The Hugging Face Trainer, fed with documents and evaluated by decoding."""
 
 import logging
+from pathlib import Path
 from typing import Any
 
 import torch
 from tqdm.auto import tqdm
 from transformers import Trainer, TrainingArguments
+from transformers.trainer import TRAINING_ARGS_NAME
 
 from ..metrics import score
 from ..modeling.configuration_asp import ASPConfig
+from ..processing.document import Document
 from ..processing.examples import Example
 from ..processing.prediction import predict
 from ..processing.processing_asp import ASPProcessor
-from .data import Data, as_documents, learnt_part
+from .data import Data, as_documents, find_layers, layer_of, learnt_part
 from .sampler import LengthSampler
 from .speedups import speed_up
 
@@ -22,7 +25,8 @@ logger = logging.getLogger(__name__)
 def main_metric(config: ASPConfig) -> str:
     if config.task == "coref":
         return "conll_f1"
-    if not config.relation_labels:
+    weights = config.loss_weights
+    if not config.relation_labels or weights.get("entities", 1) > weights.get("relations", 1):
         return "entity_f1"
     return "relation_f1" if config.entity_labels else "relation_boundary_f1"
 
@@ -57,6 +61,7 @@ class ASPTrainer(Trainer):
         self.processor, self.head_learning_rate = processing_class, head_learning_rate
         self.asp_config: ASPConfig = model.config
         windows = windows_per_example or default_windows(model.config)
+        model.processor = processing_class
         speed_up(model.backbone, dropout)
         if args is not None and args.n_gpu > 1:
             args._n_gpu = 1  # DataParallel would part a document's windows; several GPUs need a launcher.
@@ -81,20 +86,36 @@ class ASPTrainer(Trainer):
         documents = self.eval_dataset if eval_dataset is None else as_documents(eval_dataset)
         gold = [learnt_part(document, config.loss_weights) for document in documents]
         self.model.eval()
-        predicted = predict(self.model, self.processor, gold, batch_size=self.args.per_device_eval_batch_size)
+        stream = predict(self.model, self.processor, gold, batch_size=self.args.per_device_eval_batch_size)
         quiet = self.args.disable_tqdm or not self.is_world_process_zero()
-        progress = tqdm(predicted, "Decoding", len(gold), leave=False, disable=quiet)
-        scores = score(gold, list(progress), task=config.task, symmetric=config.symmetric_relations)
+        progress = tqdm(stream, "Decoding", len(gold), leave=False, disable=quiet)
+        predicted = list(progress)
+        scores = score(gold, predicted, task=config.scored_task, symmetric=config.symmetric_relations)
+        for layer in find_layers(gold):
+            scores[f"{layer}_f1"] = score(_only_layer(gold, layer), _only_layer(predicted, layer), task="ner")[
+                "entity_f1"
+            ]
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items() if name.endswith("_f1")}
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
     def final_scores(self) -> dict[str, float]:
-        """The dev scores of the checkpoint that training ended with, if it was evaluated."""
-        step = self.state.best_global_step if self.args.load_best_model_at_end else self.state.global_step
+        """The dev scores of the weights that the model now has, if they were evaluated."""
+        at_best = self.args.load_best_model_at_end and not self.is_in_train
+        step = self.state.best_global_step if at_best else self.state.global_step
         logs = (entry for entry in self.state.log_history if entry["step"] == step)
         return {k.removeprefix("eval_"): v for entry in logs for k, v in entry.items() if k.startswith("eval_")}
+
+    def create_model_card(self, *args: Any, **kwargs: Any) -> None:
+        """Keep the card that the model saves, which the Trainer's general one would replace."""
+
+    def _save(self, output_dir: str | None = None, state_dict: dict[str, Any] | None = None) -> None:
+        if scores := self.final_scores():
+            self.asp_config.provenance |= {"scores": scores}
+        super()._save(output_dir, state_dict)
+        # This pickle holds local paths, and resuming does not need it.
+        Path(output_dir or self.args.output_dir or "", TRAINING_ARGS_NAME).unlink(missing_ok=True)
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         model = self.model if model is None else model
@@ -124,3 +145,7 @@ class ASPTrainer(Trainer):
         for cause, count in losses.items():
             logger.warning("In the training data: %s: %d. They still count in evaluation.", cause, count)
         return examples
+
+
+def _only_layer(documents: list[Document], layer: str) -> list[Document]:
+    return [document.keep_entities(lambda span: layer_of(span) == layer) for document in documents]

@@ -1,0 +1,78 @@
+"""Score a model's predictions on a labelled file."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..formats import atomic_write, read_documents, write_documents
+from ..metrics import score
+from ..processing.document import DataError, Document
+from .models import MODEL_HELP, Predictor, add_decoding_options
+from .options import add_format_options
+from .score import intervals, report_scores
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--output", metavar="FILE", help="also write the predictions, as JSON Lines")
+    parser.add_argument("--html", metavar="FILE", help="also write a page that sets gold against predicted")
+    parser.add_argument("--interval", action="store_true", help="add 95%% bootstrap intervals for the main scores")
+    parser.add_argument("--raw", action="store_true", help="hide the file's words and sentences from the model")
+    parser.add_argument("--labels", nargs="+", metavar="LABEL", help="score only the entities with these labels")
+    add_format_options(parser)
+    add_decoding_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from ..render import render
+
+    gold = list(read_documents(arguments.file, format=arguments.format, columns=arguments.columns))
+    if not any(document.entities or document.clusters for document in gold):
+        raise DataError(f"{arguments.file}: there are no labels to score against")
+    predictor = Predictor(arguments)
+    config = predictor.model.config
+    gold = [_predictable_part(document, config, arguments.labels) for document in gold]
+    _check_labels(gold, config, arguments.file)
+    inputs = [replace(document, words=[], sentences=[]) for document in gold] if arguments.raw else gold
+    predicted = [_with_labels(document, arguments.labels) for document in predictor(inputs, len(gold))]
+    if not predictor.ranks.is_main_process:
+        return
+    scores = score(gold, predicted, task=config.scored_task, symmetric=config.symmetric_relations)
+    if arguments.interval:
+        scores |= intervals(gold, predicted, scores, config.symmetric_relations)
+    if arguments.output:
+        write_documents(predicted, arguments.output)
+    if arguments.html:
+        with atomic_write(arguments.html) as page:
+            page.write(render(predicted, gold, config.symmetric_relations).html)
+    report_scores(scores)
+
+
+def _predictable_part(document: Document, config: Any, labels: Sequence[str] | None) -> Document:
+    from ..training.data import learnt_part
+
+    if config.task == "coref":
+        return replace(document, entities=[], relations=[])
+    document = replace(document, clusters=[], relations=document.relations if config.relation_labels else [])
+    return _with_labels(learnt_part(document, config.loss_weights), labels)
+
+
+def _with_labels(document: Document, labels: Sequence[str] | None) -> Document:
+    return document.keep_entities(lambda span: span.type in labels) if labels else document
+
+
+def _check_labels(gold: Sequence[Document], config: Any, file: str) -> None:
+    """A label that the model lacks counts against it, but none in common means that the file is the wrong one."""
+    if not any(document.entities or document.clusters for document in gold):
+        raise DataError(f"{file}: there is nothing of what this {config.task} model predicts")
+    for layer, known in (("entities", config.entity_labels), ("relations", config.relation_labels)):
+        first_use = {item.type: document for document in reversed(gold) for item in getattr(document, layer)}
+        lacking = sorted(first_use.keys() - {*known, None}) if known else []
+        errors = [first_use[label].error(f"the model lacks the label {label!r}; it has {known}") for label in lacking]
+        if errors and len(errors) == len(first_use):
+            raise errors[0]
+        for error in errors:
+            print(f"asp-hf: warning: {error}", file=sys.stderr)

@@ -1,0 +1,53 @@
+"""Find entities, relations or coreference in files or in a text."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..formats import WRITE_FORMATS, atomic_write, read_documents
+from ..processing.document import DataError, Document
+from .convert import write_output
+from .models import MODEL_HELP, Predictor, add_decoding_options
+from .options import add_format_options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    parser.add_argument("files", nargs="*", metavar="FILE", help="plain or labelled; by default standard input")
+    parser.add_argument("--text", action="append", default=[], help="a text to read; may be repeated")
+    parser.add_argument("--output", metavar="FILE", help="by default standard output, in colour on a terminal")
+    parser.add_argument("--to", choices=WRITE_FORMATS, help="the format to write (default: jsonl)")
+    parser.add_argument("--html", metavar="FILE", help="also write a page that shows the predictions")
+    add_format_options(parser)
+    add_decoding_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from ..render import print_documents, render
+
+    if not arguments.files and not arguments.text:
+        if sys.stdin.isatty():
+            raise DataError("give a FILE or --text, or pipe a text in")
+        arguments.files = ["-"]
+    # Reading ahead finds a bad record before the model loads, but a pipe can be read only once.
+    can_reread = all(file != "-" and not Path(file).is_fifo() for file in arguments.files)
+    total = sum(1 for _ in _documents(arguments)) if can_reread else None
+    predictor = Predictor(arguments)
+    predictions = predictor(_documents(arguments), total)
+    if not predictor.ranks.is_main_process:
+        return
+    kept = list(predictions) if arguments.html else []
+    if sys.stdout.isatty() and not arguments.output and not arguments.to:
+        print_documents(kept or predictions)
+    else:
+        write_output(kept or predictions, arguments.output, arguments.to or "jsonl")
+    if arguments.html:
+        with atomic_write(arguments.html) as page:
+            page.write(render(kept).html)
+
+
+def _documents(arguments: Namespace) -> Iterator[Document]:
+    yield from map(Document, arguments.text)
+    for file in arguments.files:
+        yield from read_documents(file, format=arguments.format, columns=arguments.columns)

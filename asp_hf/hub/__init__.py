@@ -1,0 +1,1 @@
+"""Share models: export, import, several adapters at once, and prediction over several ranks."""

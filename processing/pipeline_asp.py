@@ -1,0 +1,81 @@
+"""The pipelines `asp-ner`, `asp-ere` and `asp-coref`."""
+
+from collections.abc import Iterator
+from os import PathLike
+from typing import Any
+
+from transformers import Pipeline
+
+from .document import Document, Span
+from .inputs import is_one_input
+from .prediction import predict
+
+_MODEL_TASKS = {"asp-ner": ("ner", "ere"), "asp-ere": ("ere",), "asp-coref": ("coref",)}
+
+
+class ASPPipeline(Pipeline):
+    """Finds entities, relations or clusters in a text, or in each of a list, a dataset or a generator of them.
+
+    An input is a string, `{"words": [...]}`, or `{"text": ..., "entities": [...]}` (`"mentions"` for coreference) to
+    fix the spans. The options are `batch_size`, which counts windows, `decoding` and `num_beams`.
+    """
+
+    _pipeline_calls_generate = False
+    _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    _load_processor = False  # The model brings its own.
+    processor: Any
+
+    def __init__(self, model: Any, task: str = "", processor: Any = None, **kwargs: Any) -> None:
+        found = getattr(model.config, "task", model.config.model_type)
+        task = task or f"asp-{found}"
+        if found not in _MODEL_TASKS.get(task, ()):
+            raise ValueError(f"The pipeline {task} cannot use this model, which is a {found} model.")
+        processor = processor or model.processor
+        if processor is None:
+            raise ValueError("This model was saved without a processor; pass one as `processor`.")
+        super().__init__(model, task=task, processor=processor, **kwargs)
+
+    def __call__(self, inputs: Any, *, batch_size: int | None = None, **kwargs: Any) -> Any:
+        """One result for one input, an iterator for an iterator, and otherwise a list."""
+        options = self._forward_params | self._sanitize_parameters(**kwargs)[1]
+        options["batch_size"] = batch_size or self._batch_size or 16
+        # The library's loop would batch inputs as they come; `predict` batches their windows by length.
+        documents = predict(self.model, self.processor, [inputs] if is_one_input(inputs) else inputs, **options)
+        results = map(self.postprocess, documents)
+        if is_one_input(inputs):
+            return next(results)
+        return results if isinstance(inputs, Iterator) else list(results)
+
+    def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        options = {name: kwargs.pop(name) for name in ("decoding", "num_beams") if name in kwargs}
+        if unknown := kwargs.keys() - {"local_files_only", "num_workers"}:
+            raise TypeError(f"The pipeline has no option {', '.join(sorted(unknown))}.")
+        return {}, options, {}
+
+    def preprocess(self, input_: Any, **kwargs: Any) -> Any:
+        return [input_]
+
+    def _forward(self, input_tensors: Any, **options: Any) -> Any:
+        return next(predict(self.model, self.processor, input_tensors, **options))
+
+    def postprocess(self, model_outputs: Any, **kwargs: Any) -> Any:
+        document: Document = model_outputs
+        if self.task == "asp-coref":
+            return {"clusters": [[_mention(document, span) for span in cluster] for cluster in document.clusters]}
+        entities = [{"entity_group": span.type} | _mention(document, span) for span in document.entities]
+        if self.task == "asp-ner":
+            return entities
+        relations = [{"type": r.type, "head": r.head, "tail": r.tail, "score": r.score} for r in document.relations]
+        return {"entities": entities, "relations": relations}
+
+    def save_pretrained(self, save_directory: str | PathLike[str], **kwargs: Any) -> None:
+        self.model.processor = self.processor
+        self.model.save_pretrained(save_directory, **kwargs)
+
+    def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
+        self.model.processor = self.processor
+        return self.model.push_to_hub(repo_id, **kwargs)
+
+
+def _mention(document: Document, span: Span) -> dict[str, Any]:
+    return {"word": document.text_of(span), "start": span.start, "end": span.end, "score": span.score}

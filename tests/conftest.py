@@ -1,0 +1,24 @@
+import pytest
+from tiny import tiny_backbone, tokenizer
+
+
+@pytest.fixture(scope="session")
+def backbone(tmp_path_factory):
+    """The folder of a tiny, untrained T5."""
+    folder = tmp_path_factory.mktemp("backbone")
+    tiny_backbone().save_pretrained(folder)
+    tokenizer().save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture
+def command(capsys):
+    """Run `asp-hf` in this process, and return its exit status, output and errors."""
+    from asp_hf.cli import main
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run
