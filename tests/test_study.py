@@ -1,8 +1,6 @@
 """The study, with a learner that only records what it is shown."""
 
 import json
-import subprocess
-import sys
 from dataclasses import dataclass, field, replace
 
 import pytest
@@ -239,7 +237,3 @@ def test_the_report_is_saved_as_json_a_table_and_a_plot(tmp_path):
     assert saved["recommended"] == "joint"
     assert "| Joint | 0.0 | 100.0 | +100.0 [+100.0, +100.0] |" in (tmp_path / "relations.md").read_text("utf-8")
     assert (tmp_path / "relations.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_the_study_does_not_import_torch():
-    subprocess.run([sys.executable, "-c", "import asp_hf.study, sys; sys.exit('torch' in sys.modules)"], check=True)

@@ -113,6 +113,6 @@ def find_outputs(documents: Sequence[Document], target: str, symmetric: Iterable
     return (first, second) if target == first.name else (second, first)
 
 
-def _layer_of(entity: Span) -> str | None:
+def _layer_of(entity: Span) -> str:
     layer, colon, _ = (entity.type or "").partition(":")
-    return layer if colon else None
+    return layer if colon else ""

@@ -37,7 +37,7 @@ def run(learner: Learner, job: Job, splits: Mapping[str, Sequence[Document]]) ->
 def claim_folder(folder: Path, splits: Splits, settings: Mapping[str, Any]) -> None:
     """Record what the runs in `folder` are made from, or refuse to add to runs that were made from something else."""
     data = {f"{name} data": _digest(documents) for name, documents in splits._asdict().items()}
-    wanted = json.loads(json.dumps({**settings, **data}))  # as it will read back: tuples become lists
+    wanted = json.loads(json.dumps({**settings, **data}, default=str))  # as it will read back, with lists for tuples
     path = folder / "study.json"
     if not path.exists() and any(folder.glob("[!.]*")):
         raise DataError(f"{folder} holds files that are not a study's; choose an empty folder")
