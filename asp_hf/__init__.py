@@ -6,6 +6,7 @@ Importing the package registers its classes with transformers' Auto classes, and
 
 import sys
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def __getattr__(name: str) -> Any:
 
 
 def _is_command() -> bool:
-    return Path(sys.argv[0]).stem == "asp-hf" or sys.orig_argv[1:3] == ["-m", __name__]
+    return Path(sys.argv[0]).stem == "asp-hf" or ("-m", __name__) in pairwise(sys.orig_argv)
 
 
 # Registering imports torch, which takes seconds; the command does so only when it needs a model.

@@ -15,8 +15,6 @@ _REWRITTEN = {"``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?"}
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _GLUED = {".", ",", "?", "!", ";", ":", "'s", "'m", "'ve", "n't", "'ll", ")", "]"}
 _GLUED_BY_TASK = {"ner": {"'", "}"}, "ere": {"'"}, "coref": {"}", "-"}}
-# The tokenizer would read `</s>` and its like as control tokens.
-_NO_CONTROL_TOKENS = str.maketrans("<＜﹤", "{{{")
 # Their corpora keep these whole, so raw text must too. OntoNotes splits at hyphens.
 _WHOLE = rf"(?:\p{{L}}\.){{2,8}} | (?:{ABBREVIATION})\. | \d{{1,32}}(?:[.,:]\d{{1,8}}){{1,8}} | "
 _HYPHENATED = r"\w{1,32}(?:-\w{1,32}){1,8} | "
@@ -43,8 +41,11 @@ class OriginalSpeller(Speller):
             for before, word in pairwise(["", *words])
         ]
 
+    def spell_name(self, name: str) -> list[int]:
+        return self.tokenize(_plain(name))
+
     def _spell_word(self, word: str) -> list[int]:
-        word = self.rewritten.get(word, word).translate(_NO_CONTROL_TOKENS).encode(errors="replace").decode()
+        word = _plain(self.rewritten.get(word, word))
         return self.tokenize(word)[word in self.glued :] or [self.unknown]
 
     def _after_hyphen(self, word: str) -> list[int]:
@@ -52,3 +53,8 @@ class OriginalSpeller(Speller):
             return self.spell_word(word)
         dropped = (self.word_start, self.tokenizer.convert_tokens_to_ids("-"))
         return [piece for piece in self.spell_word(f"-{word}") if piece not in dropped] or [self.unknown]
+
+
+def _plain(text: str) -> str:
+    """The tokenizer would read `</s>` and its like as control tokens, and it rejects lone surrogates."""
+    return text.translate(str.maketrans("<＜﹤", "{{{")).encode(errors="replace").decode()

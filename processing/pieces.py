@@ -36,12 +36,19 @@ class Speller:
         """Leave the cache behind, which cannot be pickled for a data-loading worker."""
         return type(self), (self.tokenizer,)
 
+    def __deepcopy__(self, memo: Any) -> "Speller":
+        """A processor copies its attributes whenever it is printed or saved, and a tokenizer is slow to copy."""
+        return self
+
     def split(self, document: Document, spans: Iterable[Span] = ()) -> Words:
         return cut_words(document, (match.span() for match in WORD.finditer(document.text)), spans)
 
     def __call__(self, words: Sequence[str]) -> list[list[int]]:
         """At least one piece for each word."""
         return [self.spell_word(word) for word in words]
+
+    def spell_name(self, name: str) -> list[int]:
+        return [piece for word in self.split(Document(name)).of(name) for piece in self.spell_word(word)]
 
     def tokenize(self, text: str) -> list[int]:
         return self.tokenizer.encode(text, add_special_tokens=False)

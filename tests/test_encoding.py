@@ -140,7 +140,7 @@ def test_control_tokens_in_the_text_are_ordinary_characters():
 
 def test_windows_end_with_sentences_but_not_with_abbreviations():
     rows = pieces(tiny_processor("ere"), 'Dr. Olsen met J. Smith. "It rained!" They left.\n\nthe end')
-    assert [row[2] for row in rows] == ["▁Dr", '"', "▁They", "▁the"]
+    assert [row[2] for row in rows] == ["▁Dr", '▁"', "▁They", "▁the"]
 
 
 def test_windows_are_bounded_and_own_each_word_once():

@@ -17,14 +17,14 @@ def weights(model):
 @pytest.fixture(scope="module")
 def adapter(backbone, tmp_path_factory):
     folder = tmp_path_factory.mktemp("adapter")
-    train(backbone, DOCUMENTS["ere"], output=folder, lora=True, max_steps=60, save_strategy="no", **QUICK)
+    train(backbone, DOCUMENTS["ere"], output=folder, lora=True, max_steps=40, save_strategy="no", **QUICK)
     return folder
 
 
 @pytest.mark.parametrize(("task", "metric"), [("ner", "entity_f1"), ("ere", "relation_f1"), ("coref", "conll_f1")])
 def test_a_tiny_model_overfits_including_links_across_windows(backbone, tmp_path, task, metric):
     documents = DOCUMENTS[task]
-    settings = {"window": 8, "max_steps": 100, "eval_steps": 50, **QUICK}
+    settings = {"window": 8, "max_steps": 50, "eval_steps": 50, **QUICK}
     scores = train(backbone, documents, documents, output=tmp_path, **settings)
     model, processor = load(tmp_path)
     assert scores[metric] == 1
@@ -98,7 +98,7 @@ def test_a_loss_weight_scales_its_output_alone(backbone, output):
 
 
 def test_weight_zero_removes_an_output_and_changes_the_metric(backbone, tmp_path):
-    documents, settings = DOCUMENTS["ere"], {"max_steps": 80, "eval_steps": 40, **QUICK}
+    documents, settings = DOCUMENTS["ere"], {"max_steps": 30, "eval_steps": 30, **QUICK}
     scores = train(backbone, documents, documents, output=tmp_path, loss_weights={"entities": 0}, **settings)
     found = list(predict(*load(tmp_path), documents))
     assert scores["relation_boundary_f1"] == 1
@@ -113,7 +113,7 @@ def test_a_model_can_read_annotations(backbone, tmp_path):
         replace(labelled("Jordan won.", [("Jordan", label)]), annotations=[Span(0, 6, f"upstream {label}")])
         for label in ("PER", "LOC")
     ]
-    assert train(backbone, hinted, hinted, output=tmp_path, max_steps=60, eval_steps=60, **QUICK)["entity_f1"] == 1
+    assert train(backbone, hinted, hinted, output=tmp_path, max_steps=30, eval_steps=30, **QUICK)["entity_f1"] == 1
 
 
 def test_an_adapter_is_small_and_merges_to_the_same_model(adapter):
@@ -149,7 +149,7 @@ def test_labels_are_replaced_by_default(adapter):
 
 
 def test_adapters_of_different_labels_share_one_backbone(adapter, backbone, tmp_path):
-    train(backbone, DOCUMENTS["coref"], output=tmp_path, lora=True, decoder_layers=1, max_steps=40, **QUICK)
+    train(backbone, DOCUMENTS["coref"], output=tmp_path, lora=True, decoder_layers=1, max_steps=25, save_strategy="no", **QUICK)
     models = load_adapters(adapter, tmp_path)
     first, second = (model.backbone.encoder.block[0].layer[0].SelfAttention.q.base_layer.weight for model in models)
     assert first is second

@@ -4,6 +4,7 @@ These modules import torch and its friends inside `run`, so that help and bad ar
 """
 
 import argparse
+import os
 import sys
 from importlib import import_module
 
@@ -34,6 +35,8 @@ def main(argv: list[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
         arguments.run(arguments)
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, OSError, FloatingPointError) as error:
         print(f"asp-hf: error: {error}", file=sys.stderr)
         return 1

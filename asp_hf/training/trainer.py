@@ -117,6 +117,13 @@ class ASPTrainer(Trainer):
         # This pickle holds local paths, and resuming does not need it.
         Path(output_dir or self.args.output_dir or "", TRAINING_ARGS_NAME).unlink(missing_ok=True)
 
+    def _issue_warnings_after_load(self, load_result: Any) -> None:
+        """Tied embeddings are saved once, and an adapter's backbone not at all, so neither is missing."""
+        expected = {*self.model.all_tied_weights_keys, *(self.model._keys_to_ignore_on_save or ())}
+        missing = [key for key in load_result.missing_keys if key not in expected]
+        if wrong := missing + load_result.unexpected_keys:
+            raise ValueError(f"The checkpoint is damaged or from other settings: it does not match at {wrong[0]}.")
+
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         model = self.model if model is None else model
         if self.optimizer is None:

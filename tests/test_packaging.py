@@ -1,0 +1,31 @@
+"""The package as it is installed, away from the checkout."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from corpora import ROOT
+
+FIRST_USE = """
+import asp_hf
+from transformers import pipeline
+print(asp_hf.__file__, pipeline("asp-ere")("Marta Olsen works for Siemens in Munich.")["relations"][0]["type"])
+"""
+
+
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
+def test_an_installed_copy_predicts(source, tmp_path):
+    def python(*arguments, **variables):
+        command = [sys.executable, *map(str, arguments)]
+        run = subprocess.run(command, cwd=tmp_path, env=os.environ | variables, capture_output=True, text=True)
+        assert run.returncode == 0, run.stderr
+        return run.stdout
+
+    if source == "wheel":
+        python("-m", "build", "--outdir", tmp_path, ROOT)
+    package = next(tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}")
+    python("-m", "pip", "install", "--no-deps", "--target", "site", package)
+    location, relation = python("-c", FIRST_USE, PYTHONPATH="site").split()
+    assert location.startswith(str(tmp_path))
+    assert relation == "Work_For"
