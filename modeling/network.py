@@ -39,9 +39,12 @@ class ASPNetwork(PreTrainedModel):
     def encode(
         self, input_ids: Tensor, attention_mask: Tensor, gaps: Tensor, copy_range: Tensor, annotations: Tensor | None
     ) -> Source:
-        embeddings = self.backbone.encoder.embed_tokens(input_ids)
+        # Weights that are offloaded have no device, and fetch their inputs themselves.
+        device = input_ids.device if self.device.type == "meta" else self.device
+        embeddings = self.backbone.encoder.embed_tokens(input_ids.to(device))
+        attention_mask = attention_mask.to(device)
         if annotations is not None:
-            labels = self.heads.annotations(annotations.to(self.heads.annotations.weight.dtype))
+            labels = self.heads.annotations(annotations.to(device, self.heads.annotations.weight.dtype))
             embeddings = embeddings + labels.to(embeddings)
         states = self.backbone.encoder(inputs_embeds=embeddings, attention_mask=attention_mask).last_hidden_state
         pointers = self.heads.encoder_norm(states)

@@ -16,7 +16,7 @@ def predict(
 ) -> Iterator[Document]:
     """The document of each input, in order. `batch_size` and the options are those of the model's `generate`."""
     for group in _groups(inputs, batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
-        encoded = processor(group).to(model.device)
+        encoded = processor(group)
         yield from processor.batch_decode(model.generate(**encoded, batch_size=batch_size, **options), encoded)
 
 

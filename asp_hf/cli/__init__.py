@@ -31,6 +31,8 @@ def main(argv: list[str] | None = None) -> int:
     arguments, others = parser.parse_known_args(argv)
     if "trainer_flags" in arguments:
         arguments.trainer_flags = others
+    elif "files" in arguments and not any(other.startswith("--") for other in others):
+        arguments.files += others  # Those that come after a flag.
     elif others:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:

@@ -11,7 +11,10 @@ from ..processing.document import DataError
 from .options import add_format_options
 from .recipes import read_recipe, read_trainer_flags
 
-_EPILOG = "Any flag of the Hugging Face Trainer may follow, such as --num-train-epochs 5 or --bf16."
+_EPILOG = (
+    "Any flag of the Hugging Face Trainer may follow, such as --num-train-epochs 5 or --bf16. "
+    "A recipe holds the same settings as YAML; flags override it."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def add_training_options(parser: ArgumentParser) -> None:
     parser.epilog, parser.allow_abbrev = _EPILOG, False
     parser.set_defaults(trainer_flags=[])
-    parser.add_argument("recipe", nargs="?", metavar="RECIPE.yaml", help="these settings as YAML; flags override it")
+    # As an argument of the parser, the recipe would swallow the value of the first flag that is the Trainer's.
+    parser.usage = "%(prog)s [RECIPE.yaml] [options]"
     add_format_options(parser)
     parser.argument_default = SUPPRESS
     switch: dict[str, Any] = {"action": BooleanOptionalAction}
@@ -62,7 +66,8 @@ def add_training_options(parser: ArgumentParser) -> None:
 def read_settings(arguments: Namespace, required: tuple[str, ...] = ("train", "output")) -> dict[str, Any]:
     """The recipe's settings, overridden by the flags."""
     flags = {name: value for name, value in vars(arguments).items() if value is not None and name != "run"}
-    recipe, trainer_flags = flags.pop("recipe", None), flags.pop("trainer_flags")
+    trainer_flags = flags.pop("trainer_flags")
+    recipe = trainer_flags.pop(0) if trainer_flags and not trainer_flags[0].startswith("-") else None
     settings = {"model": "google/flan-t5-small"} | (read_recipe(recipe) if recipe else {}) | flags
     if missing := [f"--{name}" for name in required if name not in settings]:
         raise DataError(f"give {' and '.join(missing)}, as a flag or in the recipe")

@@ -41,7 +41,7 @@ def fit_draft_head(model: Any, processor: ASPProcessor, texts: Iterable[Input], 
 def _own_predictions(
     model: Any, processor: ASPProcessor, texts: Iterable[Input], batch_size: int
 ) -> Iterator[tuple[Source, Tensor]]:
-    inputs = processor(texts).to(model.device)
+    inputs = processor(texts)
     for rows in inputs["attention_mask"].sum(1).argsort().split(batch_size) if len(inputs["gaps"]) else ():
         source = model.encode_rows(inputs, rows)
         trace, _ = decode_drafted(model, source)
