@@ -18,7 +18,6 @@ from typing import Any
 from matplotlib.figure import Figure
 from transformers import pipeline
 
-
 from asp_hf.formats import read_documents
 
 TAGGER = "dslim/bert-base-NER"

@@ -75,26 +75,20 @@ class ASPGenerator(ASPNetwork):
         """
         if decoding not in DECODINGS or num_beams < 1 or batch_size < 1:
             raise ValueError(f"`decoding` must be one of {DECODINGS}, and `num_beams` and `batch_size` positive.")
-        inputs = {
-            "input_ids": input_ids,
-            "attention_mask": attention_mask,
-            "gaps": gaps,
-            "copy_range": copy_range,
-            "annotations": annotations,
-        }
+        inputs = {"input_ids": input_ids, "attention_mask": attention_mask, "gaps": gaps, "copy_range": copy_range}
         lengths = attention_mask.sum(1)
         is_given = lengths < 0 if given_actions is None else given_actions[:, 0] != IGNORED
         batches = _batches(lengths, is_given, batch_size)
         steps, mentions, passes = [], [], 0
         for rows in batches:
-            source = self.encode_rows(inputs, rows)
+            source = self.encode_rows(inputs | {"annotations": annotations}, rows)
             if given_actions is not None and given_pairings is not None and is_given[rows[0]]:
                 trace, count = self._label_given(source, given_actions[rows], given_pairings[rows]), len(rows)
             else:
                 trace, count = self._search(source, decoding, num_beams)
             passes += count
             history, pairings = History.of(trace.actions, source), trace.choices // self.config.type_count
-            steps.append(self._describe_steps(trace, history))
+            steps.append((trace.actions, *self._describe_closes(trace, history)))
             if self.config.has_links:
                 mentions.append(self.heads.mentions(source, trace.states, history, pairings))
                 mentions[-1].window = rows.to(pairings.device)[mentions[-1].window]
@@ -102,7 +96,7 @@ class ASPGenerator(ASPNetwork):
         if any(len(part.window) for part in mentions):
             joined = Mentions.join(mentions)
             links = choose_links(self.heads.links, joined, places.to(joined.window.device))
-        return ASPPrediction(*_restore_order(steps, batches), *links, torch.tensor(passes))  # type: ignore[call-arg]
+        return ASPPrediction(*_restore_order(steps, batches), *links, torch.tensor(passes))
 
     def encode_rows(self, inputs: Mapping[str, Any], rows: Tensor) -> Source:
         """Encode some windows of the processor's output, without the padding that only the others need."""
@@ -125,16 +119,16 @@ class ASPGenerator(ASPNetwork):
         scores = self.heads.brackets(source, states, history, steps, int(pairings.max()) + 1, constrained=False)
         by_pairing = scores.close.unflatten(2, (-1, self.config.type_count)).flatten(0, 1)
         probabilities, types = take(by_pairing, pairings.flatten()).view(*actions.shape, -1).softmax(-1).max(-1)
-        return Trace(
-            actions, pairings * self.config.type_count + types, probabilities.where(actions == CLOSE, 1), states
-        )
+        choices = pairings * self.config.type_count + types
+        return Trace(actions, choices, probabilities.where(actions == CLOSE, 1), states)
 
-    def _describe_steps(self, trace: Trace, history: History) -> tuple[Tensor, ...]:
+    def _describe_closes(self, trace: Trace, history: History) -> tuple[Tensor, ...]:
+        """The pairing, the type and the score of each `]`; zero at the other steps."""
         is_close = trace.actions == CLOSE
         choices = trace.choices * is_close
         pairings, types = choices // self.config.type_count, choices % self.config.type_count
         scores = trace.probabilities * trace.probabilities.gather(1, history.open_step(pairings))
-        return trace.actions, pairings, types, scores * is_close
+        return pairings, types, scores * is_close
 
 
 def _batches(lengths: Tensor, is_given: Tensor, size: int) -> list[Tensor]:

@@ -18,7 +18,7 @@ def choose_links(head: LinkHead, mentions: Mentions, places: Tensor) -> tuple[Te
     if config.task == "coref":
         _, earlier, scores = map(torch.cat, zip(*scored, strict=True))
         return _clusters(earlier, scores[..., 0])
-    found = [_relations(*chunk, config.exclusive_relations) for chunk in scored]
+    found = [_relations(later, earlier, scores, config.exclusive_relations) for later, earlier, scores in scored]
     links, probabilities = map(torch.cat, zip(*found, strict=True))
     return links, probabilities
 

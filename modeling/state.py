@@ -101,9 +101,7 @@ class DecodingState:
 
     def retire(self, rows: Tensor) -> None:
         """Record these rows as the results of their windows."""
-        for row, window, length in zip(
-            *(x.tolist() for x in (rows, self.windows[rows], self.settled[rows])), strict=True
-        ):
+        for row, window, length in torch.stack([rows, self.windows[rows], self.settled[rows]], dim=1).tolist():
             self.finished[window] = self.trace[row][:length]
 
     def keep(self, rows: Tensor) -> None:
@@ -114,7 +112,7 @@ class DecodingState:
         self.cache.reorder_cache(rows)
 
     def drop_complete(self) -> Tensor:
-        """Retire the complete rows, ready the others for the next look, and return which they were."""
+        """Retire the complete rows, ready the others for the next look, and return the numbers that those had."""
         complete = self.is_complete()
         going = (~complete).nonzero()[:, 0]
         if len(going) < len(self):

@@ -59,7 +59,7 @@ class ASPStorage(ASPNetwork):
             model.processor = AutoProcessor.from_pretrained(name, trust_remote_code=is_remote(), **options)
         return (model, report) if wants_report else model
 
-    def save_pretrained(self, save_directory: str | PathLike[str], is_main_process: bool = True, **kwargs: Any) -> None:  # type: ignore[override]
+    def save_pretrained(self, save_directory: str | PathLike[str], is_main_process: bool = True, **kwargs: Any) -> None:
         folder = Path(save_directory).resolve()
         if is_main_process and not folder.is_file():
             if self.processor is not None:

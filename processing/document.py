@@ -114,7 +114,7 @@ class Document:
                 clusters=[_read_spans(cluster) for cluster in record.get("clusters") or []],
                 scheme=record.get("scheme"),
                 source=source,
-                **{name: _read_spans(record.get(name) or []) for name in _SPAN_LAYERS},  # type: ignore[arg-type]
+                **{name: _read_spans(record.get(name) or []) for name in _SPAN_LAYERS},
             )
         except KeyError as error:
             raise cls("", source=source).error(f"the key {error} is missing") from None

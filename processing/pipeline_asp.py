@@ -47,7 +47,7 @@ class ASPPipeline(Pipeline):
         return results if isinstance(inputs, Iterator) else list(results)
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        options = {name: kwargs.pop(name) for name in ("decoding", "num_beams") if name in kwargs}
+        options: dict[str, Any] = {name: kwargs.pop(name) for name in ("decoding", "num_beams") if name in kwargs}
         if unknown := kwargs.keys() - {"local_files_only", "num_workers"}:
             raise TypeError(f"The pipeline has no option {', '.join(sorted(unknown))}.")
         return {}, options, {}

@@ -34,7 +34,7 @@ def run_script(path, monkeypatch, *arguments):
 
 
 def test_help_does_not_import_torch():
-    code = "import sys; sys.argv = ['asp-hf', 'train', '--help']; sys.modules['torch'] = None; from asp_hf.cli import main; main()"
+    code = "import sys; sys.argv = ['asp-hf', 'train', '--help']; sys.modules['torch'] = None; import asp_hf.__main__"
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert "--lora" in run.stdout
@@ -116,7 +116,8 @@ SAMPLES = {
             "relations": [[], [[3, 3, 6, 6, "PER-SOC"]]],
         }
     ),
-    "ontonotes": "#begin document (d); part 000\nd 0 0 Ana NNP * - - - A * (1)\nd 0 1 left VBD * - - - A * -\n\nd 0 0 She PRP * - - - B * (1)\n\n#end document\n",
+    "ontonotes": "#begin document (d); part 000\nd 0 0 Ana NNP * - - - A * (1)\nd 0 1 left VBD * - - - A * -\n\n"
+    "d 0 0 She PRP * - - - B * (1)\n\n#end document\n",
 }
 
 

@@ -42,7 +42,8 @@ AutoModel.from_pretrained(whole).push_to_hub("org/asp-t0-3b-coref")
 pipeline("asp-coref", model=whole).push_to_hub("org/pipeline")
 assert main(["export", adapter, export, "--push", "org/merged"]) == 0
 
-model, _ = asp_hf.prepare_model("org/merged", [{"text": "Fram", "entities": [{"start": 0, "end": 4, "type": "SHIP"}]}], lora=True)
+ships = [{"text": "Fram", "entities": [{"start": 0, "end": 4, "type": "SHIP"}]}]
+model, _ = asp_hf.prepare_model("org/merged", ships, lora=True)
 model.push_to_hub("org/adapter")
 assert pipeline("asp-ner", model="org/adapter").model.config.entity_labels == ["SHIP"]
 assert not any(name.startswith("transformers_modules.") for name in sys.modules)

@@ -99,6 +99,7 @@ def test_a_run_killed_during_a_save_resumes_to_the_same_weights(training, tmp_pa
     )
     assert killed.returncode == -signal.SIGKILL, killed.stderr
     assert command(*options, tmp_path / "cut")[0] == 1
-    assert command(*options, tmp_path / "cut", "--resume")[0] == 0
+    for _ in range(2):  # The second time, as if it had been killed after its last checkpoint.
+        assert command(*options, tmp_path / "cut", "--resume")[0] == 0
     assert command(*options, tmp_path / "whole")[0] == 0
     torch.testing.assert_close(*(load(tmp_path / name)[0].state_dict() for name in ("cut", "whole")), atol=1e-6, rtol=0)

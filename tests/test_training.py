@@ -149,7 +149,16 @@ def test_labels_are_replaced_by_default(adapter):
 
 
 def test_adapters_of_different_labels_share_one_backbone(adapter, backbone, tmp_path):
-    train(backbone, DOCUMENTS["coref"], output=tmp_path, lora=True, decoder_layers=1, max_steps=25, save_strategy="no", **QUICK)
+    train(
+        backbone,
+        DOCUMENTS["coref"],
+        output=tmp_path,
+        lora=True,
+        decoder_layers=1,
+        max_steps=25,
+        save_strategy="no",
+        **QUICK,
+    )
     models = load_adapters(adapter, tmp_path)
     first, second = (model.backbone.encoder.block[0].layer[0].SelfAttention.q.base_layer.weight for model in models)
     assert first is second
@@ -179,6 +188,8 @@ def test_a_fitted_draft_head_saves_passes_and_changes_no_result(adapter, tmp_pat
 def test_an_output_is_never_overwritten_unasked(adapter, backbone):
     with pytest.raises(DataError, match="not empty"):
         train(backbone, DOCUMENTS["ner"], output=adapter)
+    with pytest.raises(DataError, match="no checkpoint"):
+        train(backbone, DOCUMENTS["ner"], output=adapter, resume=True)
 
 
 def test_batches_are_of_like_length_and_change_with_the_epoch():

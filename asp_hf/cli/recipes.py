@@ -40,7 +40,7 @@ def read_trainer_flags(flags: list[str]) -> dict[str, Any]:
         return {}
     from transformers import HfArgumentParser, TrainingArguments
 
-    parser = HfArgumentParser(TrainingArguments, prog="asp-hf", usage=SUPPRESS)  # type: ignore[arg-type]
+    parser = HfArgumentParser(TrainingArguments, prog="asp-hf", usage=SUPPRESS)
     for action in parser._actions:
         action.default = SUPPRESS
     return vars(parser.parse_args(flags))

@@ -89,7 +89,7 @@ def _shards(source: Path) -> list[Path]:
 
 def _read_shard(path: Path) -> dict[str, Tensor]:
     try:
-        saved = (
+        saved: Any = (
             load_file(path) if path.suffix == ".safetensors" else torch.load(path, "cpu", weights_only=True, mmap=True)
         )
     except (pickle.UnpicklingError, RuntimeError, SafetensorError):
@@ -162,5 +162,9 @@ def _processor(config: ASPConfig, context: int) -> ASPProcessor:
     if config.task == "coref":
         tokenizer.add_tokens(_SPEAKER_MARKS)
     labels = {name: getattr(config, name) for name in ("entity_labels", "relation_labels", "symmetric_relations")}
-    settings = {"context": context, "speaker_marks": _SPEAKER_MARKS, "spelling": "original"} | _PROCESSING[config.task]
+    settings: dict[str, Any] = {
+        "context": context,
+        "speaker_marks": _SPEAKER_MARKS,
+        "spelling": "original",
+    } | _PROCESSING[config.task]
     return ASPProcessor(tokenizer, config.task, **labels, **settings)

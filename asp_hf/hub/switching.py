@@ -21,7 +21,7 @@ def load_adapters(
     bases = {config.base_model for config in configs}
     if len(bases) != 1 or None in bases:
         raise ValueError(f"These must be adapters of one base model, but their bases are {sorted(map(str, bases))}.")
-    backbone = ASPForStructuredPrediction._load_backbone(configs[0].base_model, dtype).to(device)
+    backbone = ASPForStructuredPrediction._load_backbone(str(bases.pop()), dtype).to(device)
     return [_attach(locate(name), config, backbone) for name, config in zip(names, configs, strict=True)]
 
 

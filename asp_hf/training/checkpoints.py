@@ -5,6 +5,7 @@ from pathlib import Path
 
 from transformers.trainer import TRAINER_STATE_NAME
 from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR
+from transformers.utils import CONFIG_NAME
 
 from ..hub.folders import is_taken
 from ..processing.document import DataError
@@ -13,6 +14,8 @@ from ..processing.document import DataError
 def check_output(output: Path, resume: bool) -> None:
     if not resume and is_taken(output):
         raise DataError(f"{output} is not empty; resume the run with --resume, or choose another folder")
+    if (output / CONFIG_NAME).exists() and not last_checkpoint(output):
+        raise DataError(f"{output} holds a model but no checkpoint to resume from; choose another folder")
 
 
 def last_checkpoint(output: Path) -> Path | None:

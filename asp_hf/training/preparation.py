@@ -2,22 +2,18 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoTokenizer, PreTrainedModel
+from transformers import AutoTokenizer
 
 from ..loading import Name, is_asp_model, locate
-from ..modeling.adapters import rank_of, read_delta, shorten_decoder
 from ..modeling.configuration_asp import ASPConfig
 from ..modeling.modeling_asp import ASPForStructuredPrediction
 from ..processing.document import DataError, Document
 from ..processing.processing_asp import ASPProcessor
 from .data import Data, as_documents, find_labels, find_layers, find_limits, infer_task, learnt_part
-from .lora import RANK, SCALE, add_lora
-from .relabel import inherit
+from .starting_point import StartingPoint
 
 _NOT_SETTINGS = {
     "tokenizer",
@@ -61,61 +57,29 @@ def prepare_model(
     """
     if unknown := settings.keys() - MODEL_SETTINGS - PROCESSOR_SETTINGS:
         raise ValueError(f"There is no setting named {', '.join(sorted(unknown))}.")
-    name, documents = locate(model), as_documents(data)
+    name, documents, loss_weights = locate(model), as_documents(data), settings.get("loss_weights", {})
     task = task or infer_task(documents)
-    _check_loss_weights(settings.get("loss_weights", {}), documents, task)
-    documents = [learnt_part(document, settings.get("loss_weights", {})) for document in documents]
+    _check_loss_weights(loss_weights, documents, task)
+    documents = [learnt_part(document, loss_weights) for document in documents]
     _check_labelled(documents, task)
+
     earlier = _earlier_config(name, rename_labels or {})
     labels = find_labels(documents, task)
     if earlier and keep_labels:
         labels = {key: list(dict.fromkeys(getattr(earlier, key) + found)) for key, found in labels.items()}
-    settings = _inherited_settings(name, earlier, task, labels) | labels | settings | {"task": task}
+    processor = ASPProcessor.from_pretrained(name) if earlier else ASPProcessor(AutoTokenizer.from_pretrained(name))
+    settings = _inherited_settings(earlier, processor, task, labels) | labels | settings | {"task": task}
     if not settings["relation_labels"]:
         settings["symmetric_relations"] = []
+    processor = ASPProcessor(processor.tokenizer, **_only(settings, PROCESSOR_SETTINGS))
 
-    tokenizer = ASPProcessor.from_pretrained(name).tokenizer if earlier else AutoTokenizer.from_pretrained(name)
-    processor = ASPProcessor(tokenizer, **_only(settings, PROCESSOR_SETTINGS))
     limits = find_limits(processor.training_examples(documents)[0], task)
     if earlier and earlier.task == task:
         limits |= {key: max(limits[key], getattr(earlier, key)) for key in ("nested", "reach", "max_closes")}
-    start = _starting_point(name, earlier, lora, dtype)
-    shorten_decoder(
-        start.backbone,
-        decoder_layers or (earlier.backbone_config if earlier else start.backbone.config).num_decoder_layers,
-    )
-    network = ASPForStructuredPrediction.from_backbone(start.backbone, **limits | _only(settings, MODEL_SETTINGS))
-    if lora:
-        add_lora(network, start.base_model, lora_rank or start.rank, start.scale)
-    if earlier:
-        inherit(network, start.weights, earlier)
-    hub_id = None if Path(name).exists() else name
-    network.processor, network.config.provenance = (
-        processor,
-        {"backbone": earlier.provenance.get("backbone") if earlier else hub_id},
-    )
+    start = StartingPoint.load(name, earlier, lora, dtype)
+    network = start.build(limits | _only(settings, MODEL_SETTINGS), lora_rank, decoder_layers)
+    network.processor = processor
     return network, processor
-
-
-@dataclass
-class _StartingPoint:
-    """A backbone, where it came from, and the weights to put on top of it."""
-
-    backbone: PreTrainedModel
-    base_model: str
-    weights: dict[str, torch.Tensor] = field(default_factory=dict)
-    rank: int = RANK
-    scale: float = SCALE
-
-
-def _starting_point(name: str, earlier: ASPConfig | None, lora: bool, dtype: Any) -> _StartingPoint:
-    if earlier is None:
-        return _StartingPoint(ASPForStructuredPrediction._load_backbone(name, dtype), name)
-    if lora and earlier.base_model and earlier.lora_scale:
-        backbone, weights = ASPForStructuredPrediction._load_backbone(earlier.base_model, dtype), read_delta(name)
-        return _StartingPoint(backbone, earlier.base_model, weights, rank_of(weights), earlier.lora_scale)
-    whole = ASPForStructuredPrediction.from_pretrained(name, dtype=dtype)
-    return _StartingPoint(whole.backbone, name, whole.heads.state_dict(prefix="heads."))
 
 
 def _earlier_config(name: str, new_names: Mapping[str, str]) -> ASPConfig | None:
@@ -129,13 +93,13 @@ def _earlier_config(name: str, new_names: Mapping[str, str]) -> ASPConfig | None
 
 
 def _inherited_settings(
-    name: str, earlier: ASPConfig | None, task: str, labels: dict[str, list[str]]
+    earlier: ASPConfig | None, processor: ASPProcessor, task: str, labels: dict[str, list[str]]
 ) -> dict[str, Any]:
     if earlier is None:
         return {}
     settings = {key: getattr(earlier, key) for key in _HEAD_SETTINGS}
     if earlier.task == task:
-        settings |= _only(ASPProcessor.from_pretrained(name).to_dict(), PROCESSOR_SETTINGS)
+        settings |= _only(processor.to_dict(), PROCESSOR_SETTINGS)
         settings["symmetric_relations"] = [r for r in earlier.symmetric_relations if r in labels["relation_labels"]]
         settings["exclusive_relations"] = earlier.exclusive_relations
     return settings

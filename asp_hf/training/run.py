@@ -61,7 +61,7 @@ def train(
         **own,
     )
     checkpoint = last_checkpoint(folder)
-    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     trainer.save_model()
     return trainer.final_scores()
 

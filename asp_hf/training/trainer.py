@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from tqdm.auto import tqdm
-from transformers import Trainer, TrainingArguments
+from transformers import Trainer, TrainerControl, TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
 
 from ..metrics import score
@@ -44,6 +44,9 @@ class ASPTrainer(Trainer):
         windows_per_example: How many consecutive windows make one example. By default 4 if links cross windows.
         dropout: The rate in the backbone, by default its own.
     """
+
+    control: TrainerControl
+    optimizer_cls_and_kwargs: tuple[type, dict[str, Any]] | None
 
     def __init__(
         self,
