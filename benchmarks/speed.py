@@ -18,6 +18,7 @@ from typing import Any
 from matplotlib.figure import Figure
 from transformers import pipeline
 
+from asp_hf import ASPForStructuredPrediction
 from asp_hf.formats import read_documents
 
 TAGGER = "dslim/bert-base-NER"
@@ -82,11 +83,14 @@ def against_stepwise(name: str, find: Any, inputs: Sequence[Any], drafted: Timin
 
 def relations(texts: Sequence[str], batch_sizes: Sequence[int]) -> Iterator[Timing]:
     find = pipeline("asp-ere")
+    stock = ASPForStructuredPrediction(find.model.config).eval()  # Built anew, it has the library's own modules.
+    stock.load_state_dict(find.model.state_dict())
+    force = pipeline("asp-ere", model=stock, processor=find.processor)
     for batch_size in batch_sizes:
         yield (drafted := measure_asp("ere, drafted", find, texts, batch_size))
         # With its own spans given back, the model makes exactly one uncached pass, and still types and links them.
         given = [{"text": text, "entities": r["entities"]} for text, r in zip(texts, drafted.results, strict=True)]
-        yield measure_asp("ere, teacher-forced", find, given, batch_size)
+        yield measure_asp("ere, teacher-forced", force, given, batch_size)
         yield against_stepwise("ere, stepwise", find, texts, drafted)
 
 

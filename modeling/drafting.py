@@ -10,7 +10,7 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from .history import CLOSE, COPY, IGNORED, OPEN, History, Rows, Source
+from .history import CLOSE, COPY, IGNORED, OPEN, History, Rows, Source, last_before
 from .network import ASPNetwork
 from .state import DecodingState, Trace
 
@@ -28,6 +28,11 @@ class Draft(Rows):
     def guess(cls, network: ASPNetwork, source: Source) -> Self:
         guesses = network.heads.draft(source).argmax(-1) if network.config.draft_head else torch.zeros_like(source.gaps)
         return cls(guesses // 2, guesses % 2)
+
+    def flattened(self) -> "Draft":
+        """Without the `]` that have no `[*` to close when spans cannot nest. A mended `[*` may yet revive them."""
+        is_open = last_before(self.opens > 0) >= last_before(self.closes > 0).clamp(min=0)
+        return Draft(self.closes * is_open, self.opens)
 
     def actions(self, source: Source, steps: Tensor) -> Tensor:
         """(windows, chunk): the drafted actions at these steps."""
@@ -65,9 +70,10 @@ def decode_drafted(network: ASPNetwork, source: Source, draft: Draft | None = No
     draft = draft or Draft.guess(network, source)
     state = DecodingState(network, source)
     while len(state):
-        remaining = draft.lengths(state.source) - state.settled
+        tried = draft if network.config.nested else draft.flattened()
+        remaining = tried.lengths(state.source) - state.settled
         steps = state.next_steps(_lookahead(remaining))
-        guesses = draft.actions(state.source, steps)
+        guesses = tried.actions(state.source, steps)
         log_probabilities, history = state.look(guesses)
         best = log_probabilities.argmax(-1)
         wrong = (best != guesses) & (guesses != IGNORED)

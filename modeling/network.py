@@ -4,10 +4,18 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, EncoderDecoderCache, PreTrainedModel
 from transformers import initialization as init
+from transformers.activations import NewGELUActivation
 
 from .configuration_asp import ASPConfig
 from .heads import ASPHeads, StateNorm
 from .history import CLOSE, COPY, OPEN, History, Source
+
+
+def fuse_activations(backbone: nn.Module) -> None:
+    """T5 v1.1 spells its GELU out as eight operations; torch has the same function as one."""
+    for module in list(backbone.modules()):
+        if isinstance(getattr(module, "act", None), NewGELUActivation):
+            module.act = nn.GELU(approximate="tanh")
 
 
 class ASPNetwork(PreTrainedModel):

@@ -15,7 +15,7 @@ from .adapters import hub_options, merged_weights, shorten_decoder
 from .card import model_card
 from .configuration_asp import ASPConfig, is_remote
 from .heads import ASPHeads
-from .network import ASPNetwork
+from .network import ASPNetwork, fuse_activations
 
 
 class ASPStorage(ASPNetwork):
@@ -35,6 +35,7 @@ class ASPStorage(ASPNetwork):
             model = cls(ASPConfig(backbone_config=loaded.config, **settings))
         model.backbone, model.heads = loaded, ASPHeads(model.config).to(loaded.device).apply(model._init_weights)
         model.heads.start_afresh(embedding_scale=loaded.get_input_embeddings().weight.float().std().item())
+        fuse_activations(loaded)
         return model.eval()
 
     @classmethod
@@ -54,6 +55,7 @@ class ASPStorage(ASPNetwork):
         model, report = super().from_pretrained(source, *args, config=config, output_loading_info=True, **kwargs)
         if report["missing_keys"]:
             raise ValueError(f"The checkpoint {name} is damaged: it lacks {', '.join(sorted(report['missing_keys']))}.")
+        fuse_activations(model.backbone)
         model.name_or_path = model.config.name_or_path = name
         if cached_file(name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **options):
             model.processor = AutoProcessor.from_pretrained(name, trust_remote_code=is_remote(), **options)

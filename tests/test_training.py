@@ -6,8 +6,8 @@ from tiny import DOCUMENTS, QUICK, TEXTS, labelled, structure
 from transformers import TrainingArguments
 
 from asp_hf import ASPTrainer, DataError, Span, fit_draft_head, load, load_adapters, predict, prepare_model, train
+from asp_hf.training.dropout import PooledDropout
 from asp_hf.training.sampler import LengthSampler
-from asp_hf.training.speedups import PooledDropout
 
 
 def weights(model):

@@ -16,8 +16,8 @@ from ..processing.examples import Example
 from ..processing.prediction import predict
 from ..processing.processing_asp import ASPProcessor
 from .data import Data, as_documents, find_layers, layer_of, learnt_part
+from .dropout import set_dropout
 from .sampler import LengthSampler
-from .speedups import speed_up
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class ASPTrainer(Trainer):
         self.asp_config: ASPConfig = model.config
         windows = windows_per_example or default_windows(model.config)
         model.processor = processing_class
-        speed_up(model.backbone, dropout)
+        set_dropout(model.backbone, dropout)
         if args is not None and args.n_gpu > 1:
             args._n_gpu = 1  # DataParallel would part a document's windows; several GPUs need a launcher.
         super().__init__(

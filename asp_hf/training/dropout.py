@@ -1,10 +1,9 @@
-"""Take out of a training step on the CPU what is not the backbone's arithmetic."""
+"""Dropout that costs next to nothing on a CPU, where drawing the masks took a ninth of a training step."""
 
 from functools import lru_cache
 
 import torch
 from torch import Tensor, nn
-from transformers.activations import NewGELUActivation
 
 _OFFSETS = 2**20
 
@@ -25,13 +24,11 @@ def _pool(bits: int, probability: float, dtype: torch.dtype) -> Tensor:
     return (draws >= probability).to(dtype) / (1 - probability)
 
 
-def speed_up(backbone: nn.Module, dropout: float | None = None) -> None:
-    """Also set the rate of dropout. That on attention weights goes, since it rules out the fused CPU kernel."""
+def set_dropout(backbone: nn.Module, dropout: float | None = None) -> None:
+    """Set the rate, or keep the backbone's own. Attention weights get none: it rules out the fused kernel."""
     for module in list(backbone.modules()):
         if isinstance(getattr(module, "dropout", None), float):
             module.dropout = 0.0  # type: ignore[assignment]
         for name, child in module.named_children():
             if isinstance(child, nn.Dropout):
                 setattr(module, name, PooledDropout(child.p if dropout is None else dropout).train(child.training))
-            elif isinstance(child, NewGELUActivation):
-                setattr(module, name, nn.GELU(approximate="tanh"))
