@@ -51,11 +51,9 @@ class Labels:
     def decode_entities(self, layout: Layout, spans: list[Span], links: list[tuple[Link, float]]) -> Document:
         """Entities stand in reading order, or in the user's if they were given."""
         places = _places(layout, spans)
-        relations = [
-            Relation(places[head], places[tail], self.relations[label], score) for (head, tail, label), score in links
-        ]
-        relations.sort(key=lambda relation: (relation.head, relation.tail, relation.type))
-        entities = [span for _, span in sorted(zip(places, spans, strict=True))]
+        found = {(places[head], places[tail], self.relations[label]): score for (head, tail, label), score in links}
+        relations = [Relation(*link, score) for link, score in sorted(found.items())]
+        entities = [span for _, span in sorted(dict(zip(places, spans, strict=True)).items())]
         return replace(layout.document, entities=entities, relations=relations, clusters=[])
 
 
@@ -75,8 +73,7 @@ def encode_clusters(layout: Layout, singletons: bool) -> Structure:
 def decode_clusters(layout: Layout, spans: list[Span], links: list[tuple[Link, float]], singletons: bool) -> Document:
     """Each mention has one link, to the first of its cluster. Its score becomes that of its span and link together."""
     clusters: dict[int, list[Span]] = {}
-    for (mention, first, _), score in links:
-        span = spans[mention]
+    for span, (first, score) in {spans[mention]: (first, score) for (mention, first, _), score in links}.items():
         clusters.setdefault(first, []).append(Span(span.start, span.end, score=(span.score or 0.0) * score))
     keep_all = singletons or layout.given is not None
     kept = [sorted(cluster, key=_reading_order) for cluster in clusters.values() if keep_all or len(cluster) > 1]
@@ -112,8 +109,9 @@ def _number(document: Document, label: str | None, labels: Sequence[str]) -> int
 def _places(layout: Layout, spans: list[Span]) -> list[int]:
     if layout.given is not None:
         return given_order(layout)
-    order = sorted(range(len(spans)), key=lambda index: _reading_order(spans[index]))
-    return sorted(range(len(spans)), key=order.__getitem__)
+    # A `]` on either side of a detached full stop gives the same span, which is reported once.
+    place = {span: index for index, span in enumerate(sorted(dict.fromkeys(spans), key=_reading_order))}
+    return [place[span] for span in spans]
 
 
 def _reading_order(span: Span) -> tuple[int, int]:

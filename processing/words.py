@@ -37,6 +37,7 @@ _SENTENCE_END = regex.compile(
     """,
     regex.VERBOSE,
 )
+_WORD_WITH_STOP = regex.compile(r"[\p{L}\p{N}-]{2,}+\.(?=\Z| [;'\"”])")
 
 
 @dataclass
@@ -81,3 +82,15 @@ def split_sentences(document: Document, words: Words, spans: Iterable[range] = (
     cuts = {bisect_left(words.starts, offset) for offset in offsets} | {0, len(words)}
     cuts.difference_update(*(span[1:] for span in spans))
     return [range(first, stop) for first, stop in pairwise(sorted(cuts))]
+
+
+def detach_full_stops(document: Document, words: Words, spans: Iterable[Span]) -> None:
+    """Where pre-split text glues a closing full stop to a word, give its character to that word and leave it empty.
+
+    Corpora such as CoNLL04 label `Munich.` whole. A model that learnt this would bracket the stop in raw text too.
+    """
+    edges = {edge for span in spans for edge in (span.start, span.end)}
+    for word in document.words:
+        match = _WORD_WITH_STOP.match(document.text, word.start, word.end + 2)
+        if match and match.end() == word.end and word.end - 1 not in edges and len(inside := words.covering(word)) > 1:
+            words.ends[inside[-2]] = words.starts[inside[-1]] = word.end

@@ -1,10 +1,15 @@
+import os
+
 import pytest
-from tiny import tiny_backbone, tokenizer
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # The tests run in parallel; torch reads this when it is imported.
 
 
 @pytest.fixture(scope="session")
 def backbone(tmp_path_factory):
     """The folder of a tiny, untrained T5."""
+    from tiny import tiny_backbone, tokenizer
+
     folder = tmp_path_factory.mktemp("backbone")
     tiny_backbone().save_pretrained(folder)
     tokenizer().save_pretrained(folder)

@@ -128,6 +128,15 @@ def test_raw_and_split_text_give_the_same_pieces(raw, split):
     assert pieces(processor, raw) == pieces(processor, {"words": split.split()})
 
 
+def test_a_full_stop_glued_to_a_labelled_word_stays_outside_the_brackets():
+    processor = tiny_processor("ner")
+    glued = Document.from_words([["In", "Munich."]], entities=[Span(3, 10, "A")])
+    raw = Document("In Munich.", entities=[Span(3, 9, "A")])
+    first, second = (processor.training_examples([document])[0][0].actions for document in (glued, raw))
+    assert first == second
+    assert round_trip(processor, glued)[0].entities == glued.entities
+
+
 def test_letters_outside_the_vocabulary_become_near_ones():
     processor = tiny_processor("ner")
     assert pieces(processor, "São Łukasz Peña Tromsø") == pieces(processor, "Sao Lukasz Pena Tromso")

@@ -5,7 +5,7 @@ model: ner
 lora: true
 train: data/crossner/ai/train.txt
 output: runs/crossner-ai
-num_train_epochs: 10
+num_train_epochs: 8
 per_device_train_batch_size: 4
 learning_rate: 2e-3
 head_learning_rate: 2e-3

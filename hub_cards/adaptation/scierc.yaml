@@ -5,7 +5,7 @@ lora: true
 train: data/scierc/train.json
 output: runs/scierc
 symmetric_relations: [COMPARE, CONJUNCTION]
-num_train_epochs: 2
+num_train_epochs: 1
 learning_rate: 2e-3
 head_learning_rate: 2e-3
 dropout: 0.0
