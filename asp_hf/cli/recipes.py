@@ -9,12 +9,8 @@ import yaml
 
 from ..processing.document import DataError
 
-
-class _RecipeLoader(yaml.SafeLoader):
-    """Reads `5e-5` as a number, which YAML 1.1 does not."""
-
-
-_RecipeLoader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d+(\.\d*)?[eE][-+]?\d+$"), "0123456789")
+# These stay text. Any other text that spells a number is one: YAML 1.1 reads `5e-5` as text, and users quote figures.
+_NAMES = {"model", "train", "dev", "test", "output", "extends", "run_name"}
 
 
 def read_recipe(path: str | Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
@@ -24,12 +20,15 @@ def read_recipe(path: str | Path, extending: tuple[Path, ...] = ()) -> dict[str,
         raise DataError(f"{path}: the recipe extends itself")
     try:
         with path.open("rb") as file:
-            recipe = yaml.load(file, _RecipeLoader)
+            recipe = yaml.safe_load(file)
     except yaml.YAMLError as error:
         raise DataError(f"{path} is not valid YAML: {error}") from None
     if not isinstance(recipe, dict):
         raise DataError(f"{path}: a recipe is a mapping of settings, such as `task: ner`")
     settings = {str(name).replace("-", "_"): value for name, value in recipe.items()}
+    for name, value in settings.items():
+        if isinstance(value, str) and name not in _NAMES and re.fullmatch(r"\d+(\.\d*)?([eE][-+]?\d+)?", value):
+            settings[name] = int(value) if value.isdigit() else float(value)
     base = settings.pop("extends", None)
     return (read_recipe(path.parent / base, (*extending, path.resolve())) if base else {}) | settings
 
