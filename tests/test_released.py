@@ -1,0 +1,38 @@
+"""What a release stored opens whole. The files in `released/` were written by that release, and never change.
+
+Format 1 is that of commit c32c7fd. Each model stands beside its own predictions; the adapter's base is `ere`.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from asp_hf import load, predict
+from asp_hf.formats import read_documents
+from asp_hf.modeling import configuration_asp
+from asp_hf.processing import processing_asp
+
+LATEST = max(configuration_asp.FORMAT_VERSION, processing_asp.FORMAT_VERSION)
+
+
+@pytest.fixture(autouse=True, params=range(1, LATEST + 1))
+def in_release(request, monkeypatch):
+    monkeypatch.chdir(Path(__file__).with_name("released") / f"format-{request.param}")
+
+
+def scores(documents):
+    return [item.score for d in documents for item in (*d.entities, *d.relations, *d.mentions)]
+
+
+@pytest.mark.parametrize("name", ["ere", "coref", "adapter"])
+def test_a_stored_model_predicts_what_it_did(name):
+    stored = list(read_documents(f"{name}.jsonl"))
+    found = list(predict(*load(Path(name)), [document.text for document in stored]))
+    assert found == stored
+    assert scores(found) == pytest.approx(scores(stored), abs=1e-4)
+
+
+def test_stored_json_lines_keep_every_layer():
+    (document,) = read_documents("every-layer.jsonl")
+    assert document.to_dict() == json.loads(Path("every-layer.jsonl").read_bytes())
