@@ -14,7 +14,7 @@ from .history import CLOSE, COPY, IGNORED, OPEN, History, Rows, Source, last_bef
 from .network import ASPNetwork
 from .state import DecodingState, Trace
 
-# Steps after a disagreement are computed in vain, whereas each pass costs about as much as this many steps.
+# Steps after a disagreement are computed in vain, whereas each pass has a fixed cost, here estimated in steps.
 _STEPS_PER_PASS = 192
 _LEAST_LOOKAHEAD = 24
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..formats import atomic_write, read_documents, write_documents
+from ..layers import learnt_part
 from ..metrics import score
 from ..processing.document import DataError, Document
 from .models import MODEL_HELP, Predictor, add_decoding_options
@@ -52,8 +53,6 @@ def run(arguments: Namespace) -> None:
 
 
 def _predictable_part(document: Document, config: Any, labels: Sequence[str] | None) -> Document:
-    from ..training.data import learnt_part
-
     if config.task == "coref":
         return replace(document, entities=[], relations=[])
     document = replace(document, clusters=[], relations=document.relations if config.relation_labels else [])

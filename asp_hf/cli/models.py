@@ -30,12 +30,12 @@ class Predictor:
 
         from ..loading import load
 
+        if arguments.window is not None and arguments.window < 1:
+            raise ValueError("--window must be positive")
         self.arguments = arguments
         self.ranks = PartialState(cpu=arguments.device == "cpu" or not torch.accelerator.is_available())
         device = arguments.device or self.ranks.device
         self.model, self.processor = load(arguments.model, dtype=arguments.dtype or "auto", device_map=device)
-        if arguments.window is not None and arguments.window < 1:
-            raise ValueError("--window must be positive")
         if arguments.scheme not in (None, *self.processor.schemes):
             raise ValueError(f"the model lacks the scheme {arguments.scheme!r}; it has {self.processor.schemes}")
         self.processor.window = arguments.window or self.processor.window

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from .. import metrics
+from ..layers import find_layers, only_layer
 from ..processing.document import DataError, Document, Span
 
 
@@ -89,8 +90,7 @@ class Layer(Output):
     """One column of a tagged file: the entities whose types read `name:TYPE`."""
 
     def isolate(self, document: Document) -> Document:
-        entities = [entity for entity in document.entities if _layer_of(entity) == self.name]
-        return replace(document, entities=entities, relations=[])
+        return only_layer(document, self.name)
 
 
 def find_outputs(documents: Sequence[Document], target: str, symmetric: Iterable[str] = ()) -> tuple[Output, Output]:
@@ -99,8 +99,7 @@ def find_outputs(documents: Sequence[Document], target: str, symmetric: Iterable
     if any(document.relations for document in documents):
         outputs = [Entities(), Relations(symmetric=tuple(sorted(symmetric)))]
     else:
-        names = {_layer_of(entity) for document in documents for entity in document.entities}
-        outputs = [Layer(name) for name in sorted(names) if name]
+        outputs = [Layer(name) for name in sorted(find_layers(documents))]
     found = ", ".join(output.name for output in outputs)
     if len(outputs) != 2:
         raise DataError(
@@ -111,8 +110,3 @@ def find_outputs(documents: Sequence[Document], target: str, symmetric: Iterable
     if target not in (first.name, second.name):
         raise DataError(f"the target {target!r} is not an output of the training data; choose from {found}")
     return (first, second) if target == first.name else (second, first)
-
-
-def _layer_of(entity: Span) -> str:
-    layer, colon, _ = (entity.type or "").partition(":")
-    return layer if colon else ""

@@ -1,14 +1,14 @@
-"""What a model learns from documents, and the labels and limits that follow from them."""
+"""Training data, and the task, labels and limits that follow from it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise
 from os import PathLike
 from typing import Any
 
 from ..formats import read_documents
+from ..modeling.configuration_asp import ASPConfig
 from ..processing.actions import CLOSE, COPY, to_mentions
-from ..processing.document import Document, Span
+from ..processing.document import Document
 from ..processing.examples import Example
 
 Data = str | PathLike[str] | Iterable[Any]
@@ -25,27 +25,6 @@ def as_documents(data: Data, **format_options: Any) -> list[Document]:
         else:
             documents += as_documents(item, **format_options)
     return documents
-
-
-def layer_of(span: Span) -> str | None:
-    """`pos` for the type `pos:NN`."""
-    layer, colon, _ = (span.type or "").partition(":")
-    return layer if colon else None
-
-
-def find_layers(documents: Iterable[Document]) -> set[str]:
-    return {layer for document in documents for span in document.entities if (layer := layer_of(span))}
-
-
-def learnt_part(document: Document, loss_weights: Mapping[str, float]) -> Document:
-    """The document without the outputs whose weight is zero."""
-    dropped = {name for name, weight in loss_weights.items() if not weight}
-    if not dropped:
-        return document
-    document = document.keep_entities(lambda span: layer_of(span) not in dropped)
-    if "entities" in dropped:  # Relations still need spans, but not their types.
-        document = replace(document, entities=[replace(span, type=None) for span in document.entities])
-    return replace(document, relations=[]) if "relations" in dropped else document
 
 
 def infer_task(documents: Sequence[Document]) -> str:
@@ -77,7 +56,8 @@ def find_limits(examples: Sequence[Example], task: str) -> dict[str, Any]:
     if task == "ere":
         links = [(example, link) for example in examples for link in example.links]
         limits["self_relations"] = any(link.head == link.tail for _, link in links)
-        limits["recent_candidates"] = max([64, *(abs(link.head - link.tail) for _, link in links)])
+        distances = (abs(link.head - link.tail) for _, link in links)
+        limits["recent_candidates"] = max([ASPConfig.recent_candidates, *distances])
         limits["passage_reach"] = max(
             (abs(e.passages[link.head] - e.passages[link.tail]) for e, link in links), default=0
         )

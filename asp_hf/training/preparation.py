@@ -7,12 +7,13 @@ from typing import Any
 import torch
 from transformers import AutoTokenizer
 
-from ..loading import Name, is_asp_model, locate
-from ..modeling.configuration_asp import ASPConfig
+from ..layers import find_layers, learnt_part
+from ..loading import Name, locate
+from ..modeling.configuration_asp import ASPConfig, is_asp_model
 from ..modeling.modeling_asp import ASPForStructuredPrediction
 from ..processing.document import DataError, Document
 from ..processing.processing_asp import ASPProcessor
-from .data import Data, as_documents, find_labels, find_layers, find_limits, infer_task, learnt_part
+from .data import Data, as_documents, find_labels, find_limits, infer_task
 from .starting_point import StartingPoint
 
 _NOT_SETTINGS = {

@@ -50,8 +50,7 @@ def train(
     # The model comes before the arguments, under which ZeRO-3 would scatter its weights before they are all set.
     network, processor = prepare_model(model, documents, **settings)
     windows = own.get("windows_per_example") or default_windows(network.config)
-    examples = len(processor.training_examples(documents, windows)[0])
-    defaults = _default_arguments(network, examples, windows, held_out is not None, arguments)
+    defaults = _default_arguments(network, windows, held_out is not None, arguments)
     trainer = ASPTrainer(
         network,
         TrainingArguments(**defaults | arguments | {"output_dir": str(folder)}),
@@ -60,6 +59,8 @@ def train(
         processing_class=processor,
         **own,
     )
+    if "num_train_epochs" not in arguments:
+        trainer.args.num_train_epochs = _default_epochs(trainer)
     checkpoint = last_checkpoint(folder)
     trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     trainer.save_model()
@@ -67,16 +68,13 @@ def train(
 
 
 def _default_arguments(
-    model: ASPForStructuredPrediction, examples: int, windows: int, evaluates: bool, chosen: dict[str, Any]
+    model: ASPForStructuredPrediction, windows: int, evaluates: bool, chosen: dict[str, Any]
 ) -> dict[str, Any]:
-    batch_size = chosen.get("per_device_train_batch_size", 8 if windows == 1 else 1)
-    epochs = math.ceil(_UPDATES / math.ceil(examples / batch_size))
     strategy = chosen.get("eval_strategy", "steps") if evaluates else "no"
     defaults = {
         "learning_rate": 1e-3 if model.config.base_model else 1e-4,
-        "per_device_train_batch_size": batch_size,
+        "per_device_train_batch_size": 8 if windows == 1 else 1,
         "per_device_eval_batch_size": 16,
-        "num_train_epochs": min(max(epochs, _EPOCHS[0]), _EPOCHS[1]),
         "warmup_steps": 0.05,
         "logging_steps": 0.02,
         "eval_strategy": strategy,
@@ -90,3 +88,8 @@ def _default_arguments(
     if strategy != "no":
         defaults |= {"load_best_model_at_end": True, "metric_for_best_model": main_metric(model.config)}
     return defaults
+
+
+def _default_epochs(trainer: ASPTrainer) -> int:
+    batches = math.ceil(len(trainer.train_dataset) / trainer.args.per_device_train_batch_size)
+    return min(max(math.ceil(_UPDATES / batches), _EPOCHS[0]), _EPOCHS[1])

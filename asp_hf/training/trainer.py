@@ -9,13 +9,13 @@ from tqdm.auto import tqdm
 from transformers import Trainer, TrainerControl, TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
 
+from ..layers import find_layers, learnt_part, only_layer
 from ..metrics import score
 from ..modeling.configuration_asp import ASPConfig
-from ..processing.document import Document
 from ..processing.examples import Example
 from ..processing.prediction import predict
 from ..processing.processing_asp import ASPProcessor
-from .data import Data, as_documents, find_layers, layer_of, learnt_part
+from .data import Data, as_documents
 from .dropout import set_dropout
 from .sampler import LengthSampler
 
@@ -95,9 +95,8 @@ class ASPTrainer(Trainer):
         predicted = list(progress)
         scores = score(gold, predicted, task=config.scored_task, symmetric=config.symmetric_relations)
         for layer in find_layers(gold):
-            scores[f"{layer}_f1"] = score(_only_layer(gold, layer), _only_layer(predicted, layer), task="ner")[
-                "entity_f1"
-            ]
+            sides = ([only_layer(document, layer) for document in side] for side in (gold, predicted))
+            scores[f"{layer}_f1"] = score(*sides, task="ner")["entity_f1"]
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items() if name.endswith("_f1")}
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
@@ -155,7 +154,3 @@ class ASPTrainer(Trainer):
         for cause, count in losses.items():
             logger.warning("In the training data: %s: %d. They still count in evaluation.", cause, count)
         return examples
-
-
-def _only_layer(documents: list[Document], layer: str) -> list[Document]:
-    return [document.keep_entities(lambda span: layer_of(span) == layer) for document in documents]

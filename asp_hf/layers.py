@@ -1,0 +1,30 @@
+"""The outputs that a document holds: entities, relations, and layers of entities such as `pos` in the type `pos:NN`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from .processing.document import Document, Span
+
+
+def layer_of(span: Span) -> str | None:
+    layer, colon, _ = (span.type or "").partition(":")
+    return layer if colon else None
+
+
+def find_layers(documents: Iterable[Document]) -> set[str]:
+    return {layer for document in documents for span in document.entities if (layer := layer_of(span))}
+
+
+def only_layer(document: Document, layer: str) -> Document:
+    return replace(document, relations=[]).keep_entities(lambda span: layer_of(span) == layer)
+
+
+def learnt_part(document: Document, loss_weights: Mapping[str, float]) -> Document:
+    """The document without the outputs whose weight is zero."""
+    dropped = {name for name, weight in loss_weights.items() if not weight}
+    if not dropped:
+        return document
+    document = document.keep_entities(lambda span: layer_of(span) not in dropped)
+    if "entities" in dropped:  # Relations still need spans, but not their types.
+        document = replace(document, entities=[replace(span, type=None) for span in document.entities])
+    return replace(document, relations=[]) if "relations" in dropped else document
