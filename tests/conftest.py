@@ -1,6 +1,9 @@
 import os
+import runpy
+import sys
 
 import pytest
+from corpora import ROOT
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # The tests run in parallel; torch reads this when it is imported.
 
@@ -25,5 +28,18 @@ def command(capsys):
         capsys.readouterr()
         status = main([str(argument) for argument in arguments])
         return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def script(monkeypatch, capsys):
+    """Run a script of the project in this process, and return its output."""
+
+    def run(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        capsys.readouterr()
+        runpy.run_path(str(ROOT / name), run_name="__main__")
+        return capsys.readouterr().out
 
     return run

@@ -1,7 +1,6 @@
 """The commands that run or train a model, the recipes and the examples."""
 
 import json
-import runpy
 import subprocess
 import sys
 
@@ -26,11 +25,6 @@ def model(tmp_path_factory):
 def gold(tmp_path):
     write_documents(DOCUMENTS["ere"], tmp_path / "gold.jsonl")
     return tmp_path / "gold.jsonl"
-
-
-def run_script(path, monkeypatch, *arguments):
-    monkeypatch.setattr(sys, "argv", [path, *map(str, arguments)])
-    runpy.run_path(str(ROOT / path), run_name="__main__")
 
 
 def test_help_does_not_import_torch():
@@ -133,9 +127,9 @@ def test_the_papers_recipes_run(name, backbone, command, tmp_path):
     assert not load(tmp_path / "model")[0].config.pointer_features
 
 
-def test_truecasing_keeps_the_offsets(tmp_path, monkeypatch):
+def test_truecasing_keeps_the_offsets(tmp_path, script):
     (tmp_path / "train.json").write_text(SAMPLES["ace05"].replace('"son"', '"ana"'))
-    run_script("hub_cards/paper/truecase.py", monkeypatch, tmp_path, tmp_path / "train.json")
+    script("hub_cards/paper/truecase.py", tmp_path, tmp_path / "train.json")
     (document,) = read_documents(tmp_path / "train.jsonl")
     assert document.text == "We met Ana Ana has a Ana"
     assert list(map(document.text_of, document.entities)) == ["Ana"] * 3
@@ -173,19 +167,18 @@ def test_compare_runs_every_setup_and_resumes(backbone, command, tmp_path):
     assert written == {file: file.stat().st_mtime_ns for file in written}
 
 
-def test_the_pipelines_example(monkeypatch, capsys):
-    run_script("examples/pipelines.py", monkeypatch)
-    output = capsys.readouterr().out
+def test_the_pipelines_example(script):
+    output = script("examples/pipelines.py")
     assert all(line in output for line in ("PER: Marta Olsen", "Work_For: Marta Olsen -> Siemens", "Marta Olsen = She"))
 
 
-def test_the_remote_code_example(model, monkeypatch, capsys):
-    run_script("examples/remote_code.py", monkeypatch, model, TEXTS[0])
-    assert [Document.from_dict(json.loads(capsys.readouterr().out))] == list(predict(*load(model), TEXTS[:1]))
+def test_the_remote_code_example(model, script):
+    output = script("examples/remote_code.py", model, TEXTS[0])
+    assert [Document.from_dict(json.loads(output))] == list(predict(*load(model), TEXTS[:1]))
 
 
-def test_the_lora_example(tmp_path, monkeypatch):
+def test_the_lora_example(tmp_path, script):
     write_documents([labelled("The Fram sank.", [("Fram", "SHIP")])], tmp_path / "ships.jsonl")
-    run_script("examples/lora_new_labels.py", monkeypatch, "ner", *[tmp_path / "ships.jsonl"] * 2, tmp_path / "ships")
+    script("examples/lora_new_labels.py", "ner", *[tmp_path / "ships.jsonl"] * 2, tmp_path / "ships")
     (document,) = predict(*load(tmp_path / "ships"), ["The Fram sank."])
     assert [(document.text_of(span), span.type) for span in document.entities] == [("Fram", "SHIP")]

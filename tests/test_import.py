@@ -85,3 +85,10 @@ def test_a_pickle_with_more_than_tensors_is_refused(tmp_path, command, backbone)
     status, _, error = command("import", tmp_path / "m.bin", tmp_path / "new", "--backbone", backbone)
     assert status == 1
     assert "more than tensors" in error
+
+
+def test_the_example_converts_and_predicts(tmp_path, script):
+    (source,) = save(Original("ner", 0), tmp_path / "original", "safetensors")
+    output = script("examples/authors_checkpoint.py", source, tmp_path / "new", " ".join(WORDS))
+    (expected,) = predict(*load(tmp_path / "new"), [" ".join(WORDS)])
+    assert [Span(e["start"], e["end"], e["entity_group"]) for e in json.loads(output)] == expected.entities != []

@@ -15,6 +15,7 @@ from tiny import DOCUMENTS, TEXTS, labelled, random_model
 
 from asp_hf import Document, load, predict
 from asp_hf.formats import read_documents, write_documents
+from asp_hf.metrics import score
 
 LAUNCH = ROOT / "examples" / "launch"
 # Plain gradient descent, because Adam would hide a gradient that is wrong by a factor.
@@ -36,13 +37,13 @@ main(sys.argv[1:])
 """
 
 
-def launch(*arguments):
+def launch(*arguments, program=("-m", "asp_hf")):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # DeepSpeed looks for ninja.
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "CUDA_VISIBLE_DEVICES": "", "PATH": path}
     launcher = [sys.executable, "-m", "accelerate.commands.launch", "--config_file", LAUNCH / "ddp.yaml"]
-    command = [*launcher, "--main_process_port", port, "-m", "asp_hf", *arguments]
+    command = [*launcher, "--main_process_port", port, *program, *arguments]
     run = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True, timeout=900)
     assert run.returncode == 0, run.stderr[-6000:]
     return run.stdout
@@ -80,6 +81,18 @@ def test_zero_3_trains_in_bfloat16(training, tmp_path):
     pytest.importorskip("deepspeed")
     launch(*training, *TRAINING.split(), "--bf16", "--deepspeed", LAUNCH / "zero3.json", "--output", tmp_path / "model")
     assert all(parameter.isfinite().all() for parameter in load(tmp_path / "model")[0].parameters())
+
+
+@pytest.mark.parametrize("engine", [[], pytest.param(["--deepspeed", LAUNCH / "zero3.json"], marks=pytest.mark.slow)])
+def test_the_example_for_several_devices(backbone, tmp_path, engine):
+    if engine:
+        pytest.importorskip("deepspeed")
+    documents, data = DOCUMENTS["ner"][:2], tmp_path / "data.jsonl"
+    write_documents(documents, data)
+    flags = ["--use_cpu", "--max_steps", 60, "--learning_rate", 3e-3, "--per_device_train_batch_size", 1, *engine]
+    output = launch(backbone, data, data, tmp_path / "model", *flags, program=[ROOT / "examples/several_devices.py"])
+    found = predict(*load(tmp_path / "model"), documents)
+    assert json.loads(output.splitlines()[-1])["eval_entity_f1"] == score(documents, found)["entity_f1"] > 0
 
 
 def test_two_ranks_predict_each_document_once_in_order(tmp_path):
