@@ -1,10 +1,9 @@
-# First run first.yaml. This stage adds the dev sentences, which the authors also train on, and keeps its last weights.
+# The settings were chosen on dev, which then joins the training data, as in the authors' code.
 task: ere
-model: runs/ere-first
+model: google/flan-t5-small
 lora: true
-train: [data/conll04/train.json, data/conll04/dev.json, data/conll04/dev.json]
+train: [data/conll04/train.json, data/conll04/dev.json]
 output: runs/ere
-num_train_epochs: 2
-learning_rate: 8e-4
-head_learning_rate: 5e-4
-save_steps: 0.25
+num_train_epochs: 10
+learning_rate: 1.5e-3
+save_steps: 0.1
