@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 import torch
+from corpora import ROOT
 from datasets import Dataset
 from tiny import random_model
 from transformers import pipeline
@@ -39,8 +40,9 @@ def test_ner():
     assert bundled("asp-ner")("It rained all day, so we stayed in.") == []
 
 
-def test_ere():
-    result = bundled("asp-ere")("Marta Olsen works for Siemens in Munich.")
+@pytest.mark.parametrize("model", [None, pytest.param("hub_cards/asp-t5-base-conll04", marks=pytest.mark.slow)])
+def test_ere(model):
+    result = bundled("asp-ere", model and str(ROOT / model))("Marta Olsen works for Siemens in Munich.")
     words = [entity["word"] for entity in result["entities"]]
     assert words == ["Marta Olsen", "Siemens", "Munich"]
     assert ("Work_For", 0, 1) in [(link["type"], link["head"], link["tail"]) for link in result["relations"]]

@@ -10,7 +10,10 @@ from corpora import ROOT
 FIRST_USE = """
 import asp_hf
 from transformers import pipeline
-print(asp_hf.__file__, pipeline("asp-ere")("Marta Olsen works for Siemens in Munich.")["relations"][0]["type"])
+print(asp_hf.__file__)
+print(pipeline("asp-ner")("Ana moved to Oslo.")[1]["entity_group"])
+print(pipeline("asp-ere")("Marta Olsen works for Siemens in Munich.")["relations"][0]["type"])
+print(pipeline("asp-coref")("The mill shut. It reopened.")["clusters"][0][1]["word"])
 """
 
 
@@ -26,6 +29,6 @@ def test_an_installed_copy_predicts(source, tmp_path):
         python("-m", "build", "--outdir", tmp_path, ROOT)
     package = next(tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}")
     python("-m", "pip", "install", "--no-deps", "--target", "site", package)
-    location, relation = python("-c", FIRST_USE, PYTHONPATH="site").split()
+    location, *found = python("-c", FIRST_USE, PYTHONPATH="site").split()
     assert location.startswith(str(tmp_path))
-    assert relation == "Work_For"
+    assert found == ["LOC", "Work_For", "It"]
