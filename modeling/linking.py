@@ -1,5 +1,7 @@
 """Choose the links of whole documents, a bounded number of mentions at a time."""
 
+from collections import defaultdict
+
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
@@ -17,7 +19,7 @@ def choose_links(head: LinkHead, mentions: Mentions, places: Tensor) -> tuple[Te
     scored = ((later, *head(mentions, places, later)) for later in chunks)
     if config.task == "coref":
         _, earlier, scores = map(torch.cat, zip(*scored, strict=True))
-        return _clusters(earlier, scores[..., 0])
+        return _clusters(earlier, scores[..., 0], config.pool_antecedents)
     found = [_relations(later, earlier, scores, config.exclusive_relations) for later, earlier, scores in scored]
     links, probabilities = map(torch.cat, zip(*found, strict=True))
     return links, probabilities
@@ -35,14 +37,30 @@ def _relations(later: Tensor, earlier: Tensor, scores: Tensor, exclusive: bool) 
     return torch.cat([pairs, kind[:, None] // 2], dim=1), probabilities[chosen]
 
 
-def _clusters(earlier: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
-    """Follow each mention's best antecedent. Its probability is that of all candidates in the cluster it joins."""
+def _clusters(earlier: Tensor, scores: Tensor, pool: bool) -> tuple[Tensor, Tensor]:
+    """A mention's probability is that of all its candidates in the cluster that it joins."""
     numbers = torch.arange(len(earlier), device=earlier.device)
     options, probabilities = torch.cat([numbers[:, None], earlier], dim=1), pad(scores, (1, 0)).softmax(-1)
-    first = options.gather(1, probabilities.argmax(-1, keepdim=True))[:, 0]
-    for _ in range(len(numbers).bit_length()):  # Each round doubles the length of chain that is followed.
-        first = first[first]
+    first = (_join_likeliest_cluster if pool else _follow_likeliest_antecedent)(options, probabilities)
     agrees = first[options] == first[:, None]
     agrees[:, 0] = first == numbers
     links = torch.stack([numbers, first, torch.zeros_like(first)], dim=1)
     return links, (probabilities * agrees).sum(-1).clamp(max=1)
+
+
+def _follow_likeliest_antecedent(options: Tensor, probabilities: Tensor) -> Tensor:
+    first = options.gather(1, probabilities.argmax(-1, keepdim=True))[:, 0]
+    for _ in range(len(first).bit_length()):  # Each round doubles the length of chain that is followed.
+        first = first[first]
+    return first
+
+
+def _join_likeliest_cluster(options: Tensor, probabilities: Tensor) -> Tensor:
+    """Training rewards a cluster's total probability, so that of a large cluster is spread over its members."""
+    first = list(range(len(options)))
+    for mention, (candidates, shares) in enumerate(zip(options.cpu(), probabilities.cpu(), strict=True)):
+        totals: dict[int, float] = defaultdict(float)
+        for candidate, share in zip(candidates.tolist(), shares.tolist(), strict=True):
+            totals[first[candidate]] += share
+        first[mention] = max(totals, key=totals.__getitem__)
+    return options.new_tensor(first)

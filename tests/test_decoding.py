@@ -9,6 +9,7 @@ from tiny import TEXTS, random_model, structure
 from asp_hf import predict
 from asp_hf.modeling.drafting import Draft, decode_drafted
 from asp_hf.modeling.history import CLOSE, COPY, IGNORED, OPEN
+from asp_hf.modeling.linking import _clusters
 from asp_hf.modeling.search import decode_beams, decode_stepwise
 
 TASKS = ["ner", "ere", "coref"]
@@ -189,6 +190,15 @@ def test_a_distant_antecedent_stays_reachable():
     mentions = [{"start": start, "end": start + len(name)} for start, name in zip(starts, names, strict=True)]
     (document,) = predict(model, processor, [{"text": " ".join(names), "mentions": mentions}])
     assert [document.text_of(mention) for mention in document.clusters[0]] == ["Oslo", "Oslo"]
+
+
+@pytest.mark.parametrize(("pool", "first", "probability"), [(False, 2, 0.35), (True, 0, 0.6)])
+def test_two_likely_antecedents_of_one_cluster_outweigh_a_likelier_one_only_when_pooled(pool, first, probability):
+    none, antecedents = [1, 0.1, 0.8, 0.05], [[0, 0, 0], [0.9, 0, 0], [0.1, 0.1, 0], [0.3, 0.3, 0.35]]
+    scores = (torch.tensor(antecedents) / torch.tensor(none)[:, None]).log()
+    links, probabilities = _clusters(torch.arange(3).expand(4, 3), scores, pool)
+    assert links[:, 1].tolist() == [0, 0, 2, first]
+    assert probabilities.tolist() == pytest.approx([1, 0.9, 0.8, probability])
 
 
 @pytest.mark.parametrize("device", ["cuda", "mps"])

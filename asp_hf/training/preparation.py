@@ -70,6 +70,7 @@ def prepare_model(
         labels = {key: list(dict.fromkeys(getattr(earlier, key) + found)) for key, found in labels.items()}
     processor = ASPProcessor.from_pretrained(name) if earlier else ASPProcessor(AutoTokenizer.from_pretrained(name))
     settings = _inherited_settings(earlier, processor, task, labels) | labels | settings | {"task": task}
+    settings.setdefault("pool_antecedents", task == "coref")
     if not settings["relation_labels"]:
         settings["symmetric_relations"] = []
     processor = ASPProcessor(processor.tokenizer, **_only(settings, PROCESSOR_SETTINGS))
