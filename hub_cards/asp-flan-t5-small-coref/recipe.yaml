@@ -1,16 +1,9 @@
-# First run: python hub_cards/asp-flan-t5-small-coref/prepare.py data runs/data
-task: coref
-model: google/flan-t5-small
-lora: true
-decoder_layers: 4
-# Two passes over LitBank and one over OntoGUM, shuffled together.
-train: [runs/data/coref-litbank.jsonl, runs/data/coref-litbank.jsonl, runs/data/coref-ontogum.jsonl]
-num_train_epochs: 1
-dev: runs/data/coref-dev.jsonl
+# The second stage makes one more pass over both corpora, with longer examples for longer links.
+extends: first.yaml
+model: runs/coref-first
+train: [runs/data/coref-litbank.jsonl, runs/data/coref-ontogum.jsonl]
 output: runs/coref
-schemes: [ontonotes, litbank]
-hide_singletons: [ontonotes]
-windows_per_example: 3
-learning_rate: 1.5e-3
-dropout: 0.0
-eval_steps: 0.34
+windows_per_example: 5
+learning_rate: 1e-3
+load_best_model_at_end: false  # Eight dev documents are too few to choose by.
+eval_steps: 0.5
