@@ -75,7 +75,7 @@ def adapter(backbone, tmp_path_factory):
 
 def check_without_the_package(name, whole, home, **variables):
     output = python(WITHOUT_THE_PACKAGE, name, TEXTS[0], home / "copy", home=home, **variables)
-    module, document, result = json.loads(output)
+    module, document, result = json.loads(output.splitlines()[-1])  # DeepSpeed, if installed, prints first.
     (expected,) = predict(*load(whole), [TEXTS[0]])
     assert module.startswith("transformers_modules.")
     assert type(expected).from_dict(document) == expected
