@@ -7,7 +7,7 @@ from typing import Any
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from .modeling.configuration_asp import TASKS, ASPConfig, is_asp_model
+from .modeling.configuration_asp import TASKS, ASPConfig
 from .modeling.modeling_asp import ASPForStructuredPrediction
 from .processing.pipeline_asp import ASPPipeline
 from .processing.processing_asp import ASPProcessor
@@ -19,6 +19,10 @@ BUNDLED = Path(__file__).with_name("pretrained")
 def locate(name: Name) -> str:
     """The names `ner`, `ere` and `coref` always mean the bundled models; write `./ner` for a folder."""
     return str(BUNDLED / name) if isinstance(name, str) and name in TASKS else str(name)
+
+
+def is_asp_model(location: str) -> bool:
+    return ASPConfig.get_config_dict(location)[0].get("model_type") == ASPConfig.model_type
 
 
 def load(name: Name, **options: Any) -> tuple[ASPForStructuredPrediction, ASPProcessor]:

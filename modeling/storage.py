@@ -13,7 +13,7 @@ from transformers.utils.logging import get_logger
 
 from .adapters import hub_options, merged_weights, shorten_decoder
 from .card import model_card
-from .configuration_asp import ASPConfig, is_asp_model, is_remote
+from .configuration_asp import ASPConfig, is_remote
 from .heads import ASPHeads
 from .network import ASPNetwork, fuse_activations
 
@@ -82,9 +82,9 @@ class ASPStorage(ASPNetwork):
     @classmethod
     def _load_backbone(cls, name: str, dtype: Any = torch.float32, **options: Any) -> PreTrainedModel:
         """A plain T5-family model, or the one inside an ASP model."""
-        if is_asp_model(name, **options):
-            return cls.from_pretrained(name, dtype=dtype, **options).backbone
         settings, _ = ASPConfig.get_config_dict(name, **options)
+        if settings.get("model_type") == ASPConfig.model_type:
+            return cls.from_pretrained(name, dtype=dtype, **options).backbone
         if not settings.get("is_encoder_decoder") or "d_kv" not in settings:
             raise ValueError(f"{name} is neither an ASP model nor a T5-family encoder-decoder.")
         # Leaving the language-model head behind is no news; anything missing still is.

@@ -8,8 +8,8 @@ import torch
 from transformers import AutoTokenizer
 
 from ..layers import find_layers, learnt_part
-from ..loading import Name, locate
-from ..modeling.configuration_asp import ASPConfig, is_asp_model
+from ..loading import Name, is_asp_model, locate
+from ..modeling.configuration_asp import ASPConfig
 from ..modeling.modeling_asp import ASPForStructuredPrediction
 from ..processing.document import DataError, Document
 from ..processing.processing_asp import ASPProcessor
