@@ -57,6 +57,23 @@ def test_backbone_and_heads_have_their_own_learning_rates(backbone, tmp_path):
     }
 
 
+def test_a_relative_rate_follows_the_size_of_each_weight(backbone, tmp_path):
+    model, processor = prepare_model(backbone, DOCUMENTS["ner"], lora=True)
+    arguments = TrainingArguments(tmp_path, max_steps=1, adam_epsilon=1e-20)
+    data = {"train_dataset": DOCUMENTS["ner"], "processing_class": processor}
+    ASPTrainer(model, arguments, relative_learning_rate=0.1, **data).train()
+    attention = model.backbone.encoder.block[0].layer[0].SelfAttention
+    # Adam's first step moves each number by the learning rate, and `lora_B` starts at zero.
+    moves = [layer.lora_B.default.weight.abs().max().item() for layer in (attention.q, attention.k)]
+    assert moves == pytest.approx([0.1 * layer.weight.std().item() for layer in (attention.q, attention.k)], rel=0.01)
+    assert moves[1] > 2 * moves[0]
+
+
+def test_a_relative_rate_needs_an_adapter(backbone, tmp_path):
+    with pytest.raises(ValueError, match="set `lora` too"):
+        train(backbone, DOCUMENTS["ner"], output=tmp_path, relative_learning_rate=0.1)
+
+
 @pytest.mark.parametrize("task", ["ner", "ere", "coref"])
 def test_a_batch_without_labels_gives_every_weight_a_finite_gradient(backbone, task):
     model, processor = prepare_model(backbone, DOCUMENTS[task])

@@ -59,6 +59,7 @@ def add_training_options(parser: ArgumentParser) -> None:
     add("--head-size", type=int, metavar="N")
     add("--pointer-features", **switch)
     add("--head-learning-rate", type=float, metavar="RATE")
+    add("--relative-learning-rate", type=float, metavar="RATE")
     add("--windows-per-example", type=int, metavar="N")
     add("--dropout", type=float, metavar="RATE")
 

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from peft import LoraConfig, inject_adapter_in_model
-from torch import nn
+from peft.tuners.lora import LoraLayer
+from torch import Tensor, nn
 
 from ..modeling.modeling_asp import ASPForStructuredPrediction
 
@@ -21,3 +22,12 @@ def add_lora(model: ASPForStructuredPrediction, base_model: str, rank: int, scal
     model.config.base_model = str(Path(base_model).resolve()) if Path(base_model).is_dir() else base_model
     model.config.lora_scale = scale
     model._keys_to_ignore_on_save = {key for key in model.backbone.state_dict(prefix="backbone.") if "lora_" not in key}
+
+
+def relative_rates(model: nn.Module, share: float) -> dict[Tensor, float]:
+    """A learning rate for each `lora_B`: a share of the root mean square of the weight that it changes."""
+    layers = [module for module in model.modules() if isinstance(module, LoraLayer)]
+    if not layers:
+        raise ValueError("`relative_learning_rate` is for adapters; set `lora` too.")
+    sizes = (layer.weight.float().square().mean().sqrt().item() for layer in layers)
+    return {b: share * size for layer, size in zip(layers, sizes, strict=True) for b in layer.lora_B.parameters()}

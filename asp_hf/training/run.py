@@ -16,7 +16,7 @@ from .preparation import prepare_model
 from .trainer import ASPTrainer, default_windows, main_metric
 
 TRAINER_SETTINGS = {field.name for field in fields(TrainingArguments) if field.init}
-_OWN_SETTINGS = ("head_learning_rate", "windows_per_example", "dropout")
+_OWN_SETTINGS = ("head_learning_rate", "relative_learning_rate", "windows_per_example", "dropout")
 _UPDATES, _EPOCHS = 1000, (3, 30)
 
 

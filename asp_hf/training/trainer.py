@@ -17,6 +17,7 @@ from ..processing.prediction import predict
 from ..processing.processing_asp import ASPProcessor
 from .data import Data, as_documents
 from .dropout import set_dropout
+from .lora import relative_rates
 from .sampler import LengthSampler
 
 logger = logging.getLogger(__name__)
@@ -41,6 +42,8 @@ class ASPTrainer(Trainer):
 
     Args:
         head_learning_rate: That of the heads; `args.learning_rate` is the backbone's.
+        relative_learning_rate: If given, each of LoRA's output matrices learns at this share of the typical size of the
+            weight that it changes. T5's weights differ thirtyfold in size, so one rate barely moves most of them.
         windows_per_example: How many consecutive windows make one example. By default 4 if links cross windows.
         dropout: The rate in the backbone, by default its own.
     """
@@ -57,11 +60,13 @@ class ASPTrainer(Trainer):
         train_dataset: Data | None = None,
         eval_dataset: Data | None = None,
         head_learning_rate: float = 1e-3,
+        relative_learning_rate: float | None = None,
         windows_per_example: int | None = None,
         dropout: float | None = None,
         **kwargs: Any,
     ) -> None:
         self.processor, self.head_learning_rate = processing_class, head_learning_rate
+        self.relative_rates = relative_rates(model, relative_learning_rate) if relative_learning_rate else {}
         self.asp_config: ASPConfig = model.config
         windows = windows_per_example or default_windows(model.config)
         model.processor = processing_class
@@ -139,6 +144,7 @@ class ASPTrainer(Trainer):
         for name, parameter in model.named_parameters():
             if parameter.requires_grad:
                 rate = self.head_learning_rate if "heads" in name.split(".") else self.args.learning_rate
+                rate = self.relative_rates.get(parameter, rate)
                 groups.setdefault((rate, self.args.weight_decay * (name in decaying)), []).append(parameter)
         return [{"params": group, "lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()]
 
