@@ -1,9 +1,12 @@
-# The second stage makes one more pass over both corpora, with longer examples for longer links.
-extends: first.yaml
-model: runs/coref-first
-train: [runs/data/coref-litbank.jsonl, runs/data/coref-ontogum.jsonl]
+# The third stage has wider windows, and moves the backbone further.
+extends: second.yaml
+model: runs/coref-second
+train: [runs/data/coref-litbank.jsonl, runs/data/coref-litbank.jsonl, runs/data/coref-ontogum.jsonl]
 output: runs/coref
-windows_per_example: 5
-learning_rate: 1e-3
-load_best_model_at_end: false  # Eight dev documents are too few to choose by.
-eval_steps: 0.5
+data_seed: 1
+window: 384
+windows_per_example: 3
+relative_learning_rate: 0.02
+head_learning_rate: 5e-4
+dropout: 0.05
+save_steps: 0.125
