@@ -1,18 +1,16 @@
 """The scripts that make training data for our models must keep its labels true."""
 
-from pathlib import Path
 from random import Random
 from runpy import run_path
 
+from corpora import ROOT
 from tiny import labelled
 
 from asp_hf import Document
 
-CARDS = Path(__file__).parents[1] / "hub_cards"
 
-
-def script(card):
-    return run_path(str(CARDS / card / "prepare.py"))
+def prepare(card):
+    return run_path(str(ROOT / "hub_cards" / card / "prepare.py"))
 
 
 def sentence(text, *labels):
@@ -31,7 +29,7 @@ PLACES = [
 
 
 def test_a_swapped_entity_keeps_its_role():
-    swapped = list(script("asp-t5-base-conll04")["swap"](PLACES * 20, Random(0)))
+    swapped = list(prepare("asp-t5-base-conll04")["swap"](PLACES * 20, Random(0)))
     towns, regions = ("Leeds", "Mo i Rana"), ("West Yorkshire", "Norway")
     found = {(copy.text, *(name for name, _ in names(copy))) for copy in swapped}
     assert found == {
@@ -44,7 +42,7 @@ def test_a_swapped_entity_keeps_its_role():
 
 
 def test_joined_sentences_keep_their_entities():
-    passages = list(script("asp-flan-t5-small-ner")["passages"](PLACES * 4))
+    passages = list(prepare("asp-flan-t5-small-ner")["passages"](PLACES * 4))
     assert [len(passage.sentences) for passage in passages] == [1, 4, 3]
     assert names(*passages) == names(*PLACES * 4)
 
@@ -52,5 +50,5 @@ def test_joined_sentences_keep_their_entities():
 def test_a_disguised_name_is_the_same_throughout_its_document():
     story = sentence("BERGEN ( Water ) Bergen has water .", [("BERGEN", "LOC"), ("Water", "ORG"), ("Bergen", "LOC")])
     other = sentence("Malmo won .", [("Malmo", "ORG")])
-    disguised = list(script("asp-flan-t5-small-ner")["disguise"]([story, other] * 20, Random(0)))
+    disguised = list(prepare("asp-flan-t5-small-ner")["disguise"]([story, other] * 20, Random(0)))
     assert {copy.text for copy in disguised[::2]} == {story.text, "MALGEN ( Water ) Malgen has water ."}
