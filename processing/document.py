@@ -41,6 +41,9 @@ class Document:
         annotations: Spans that a model reads as input, such as another model's entities.
         scheme: The name of the annotation scheme, for models trained on several.
         source: Where the document was read, as in `train.json, record 7`, for error messages.
+        asked: The labels that were looked for, as `{"entities": [...], "relations": [...]}`. The document says
+            nothing about any other label.
+        links_only: Whether only the arguments of relations are marked, so that it teaches links and no brackets.
     """
 
     text: str
@@ -54,6 +57,8 @@ class Document:
     annotations: list[Span] = field(default_factory=list)
     scheme: str | None = None
     source: str | None = field(default=None, compare=False, repr=False)
+    asked: dict[str, list[str]] | None = None
+    links_only: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -66,6 +71,10 @@ class Document:
                 raise self.error(f"the {name} overlap or are out of order")
         for relation in self.relations:
             self._check_relation(relation)
+        if not isinstance(self.links_only, bool):
+            raise self.error(f"links_only must be true or false, not {self.links_only!r}")
+        if self.asked is not None:
+            self.asked = self._read_asked(self.asked)
 
     @property
     def mentions(self) -> list[Span]:
@@ -76,7 +85,7 @@ class Document:
 
     def unlabelled(self) -> Self:
         """A copy without the layers that models predict."""
-        return replace(self, entities=[], relations=[], clusters=[])
+        return replace(self, entities=[], relations=[], clusters=[], links_only=False)
 
     def keep_entities(self, wanted: Callable[[Span], bool]) -> Self:
         """A copy with only the wanted entities, and the relations between those."""
@@ -114,6 +123,8 @@ class Document:
                 clusters=[_read_spans(cluster) for cluster in record.get("clusters") or []],
                 scheme=record.get("scheme"),
                 source=source,
+                asked=record.get("asked"),
+                links_only=record.get("links_only") or False,
                 **{name: _read_spans(record.get(name) or []) for name in _SPAN_LAYERS},
             )
         except KeyError as error:
@@ -129,6 +140,8 @@ class Document:
             "clusters": [_write_all(cluster) for cluster in self.clusters],
             **{name: _write_all(getattr(self, name)) for name in _SPAN_LAYERS[1:]},
             "scheme": self.scheme,
+            "asked": self.asked,
+            "links_only": self.links_only,
         }
         identity = {} if self.id is None else {"id": self.id}
         return identity | {"text": self.text} | {name: layer for name, layer in layers.items() if layer}
@@ -157,7 +170,15 @@ class Document:
                 count = len(self.entities)
                 raise self.error(f"a {relation.type} relation names entity {argument!r}, but there are {count}")
 
+    def _read_asked(self, asked: object) -> dict[str, list[str]]:
+        if isinstance(asked, Mapping) and asked.keys() <= set(_ASKED_LAYERS):
+            lists = {layer: asked.get(layer) or [] for layer in _ASKED_LAYERS}
+            if all(isinstance(x, list | tuple) and all(isinstance(label, str) for label in x) for x in lists.values()):
+                return {layer: list(labels) for layer, labels in lists.items()}
+        raise self.error(f'asked must be like {{"entities": ["person"], "relations": ["knows"]}}, not {asked!r}')
 
+
+_ASKED_LAYERS = ("entities", "relations")
 _SPAN_LAYERS = ("entities", "words", "sentences", "speakers", "annotations")
 
 

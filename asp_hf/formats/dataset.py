@@ -14,7 +14,8 @@ def load_dataset(source: Source, *, format: str | None = None, columns: str | No
 
     features = _features()
     rows = [document.to_dict() for document in read_documents(source, format=format, columns=columns)]
-    table = {name: [row.get(name, None if name in ("id", "scheme") else []) for row in rows] for name in features}
+    absent = {"id": None, "scheme": None, "asked": None, "links_only": False}
+    table = {name: [row.get(name, absent.get(name, [])) for row in rows] for name in features}
     return Dataset.from_dict(table, features=features)
 
 
@@ -35,4 +36,6 @@ def _features() -> "Features":
         speakers=spans,
         annotations=spans,
         scheme=string,
+        asked={"entities": List(string), "relations": List(string)},
+        links_only=Value("bool"),
     )

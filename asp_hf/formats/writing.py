@@ -66,4 +66,6 @@ def _contents(document: Document) -> dict[str, int]:
         "speakers": len(document.speakers),
         "input annotations": len(document.annotations),
         "scheme names": int(document.scheme is not None),
+        "lists of asked labels": int(document.asked is not None),
+        "marks of links_only": int(document.links_only),
     }
