@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from itertools import chain, islice
 
-from . import conll2012, conllu
+from . import conll2012, conllu, inline
 from .annotation_tools import DOCCANO_KEYS, region_keys
 from .column_layout import DOCUMENT_START, sample_columns, share_of_tags
 from .hub_layouts import TAG_KEYS
@@ -33,6 +33,9 @@ def detect_file(file: TextFile, has_named_columns: bool) -> str:
         return "json"
     if any(map(conll2012.BEGIN.match, islice(file.peek(), 20))):
         return "conll2012"
+    marked = list(map(inline.has_markup, islice(file.peek(), 2000)))
+    if any(marked) and sum(marked) * 2 >= len(marked):
+        return "inline"
     columns = sample_columns(file.peek())
     # One row proves nothing: it may be the sentence "The U-boat sank."
     if len(columns) > 1 and len(columns[0]) > 1 and max(map(share_of_tags, columns)) > 0.5:
@@ -41,6 +44,7 @@ def detect_file(file: TextFile, has_named_columns: bool) -> str:
         return "conllu"
     if has_named_columns or next(file.peek(), "").startswith(DOCUMENT_START):
         return "conll"
+    file.warnings["lines with markup such as [aspirin|drug], which only --format inline reads"] += sum(marked)
     return FORMAT_OF_SUFFIX.get(suffix, "text")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..processing.document import DataError, Document
-from . import annotation_tools, brat, conll, conll2012, conllu, dygie, hub_layouts, jsonl, plain_text, spert
+from . import annotation_tools, brat, conll, conll2012, conllu, dygie, hub_layouts, inline, jsonl, plain_text, spert
 from .detection import detect_file, detect_record
 from .records import Record, read_records
 from .sources import dataset_records, fetch_dataset, files_in, is_dataset_id
@@ -30,6 +30,7 @@ _FILE_READERS: dict[str, Callable[[TextFile], Iterator[Document]]] = {
     "conll2012": conll2012.read,
     "conllu": conllu.read,
     "brat": brat.read,
+    "inline": inline.read,
     "text": plain_text.read_whole,
     "lines": plain_text.read_lines,
 }
