@@ -2,8 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from .processing.document import Document, Span
+
+
+def labels_in(documents: Iterable[Document], layer: str) -> list[str]:
+    """The types that occur among the `entities`, the `relations` or the `annotations`."""
+    return sorted({item.type for document in documents for item in getattr(document, layer)} - {None})
+
+
+def scored_task(config: Any, gold: Iterable[Document]) -> str:
+    """A model that reads its labels by name is scored on relations only where the data has some."""
+    if config.named_labels:
+        return config.task if any(document.relations for document in gold) else "ner"
+    return config.scored_task
 
 
 def layer_of(span: Span) -> str | None:

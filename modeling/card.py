@@ -16,8 +16,8 @@ Finds {purpose} by Autoregressive Structured Prediction ([Liu et al. 2022](https
 ```python
 from transformers import pipeline
 
-find = pipeline("asp-{task}", model="{name}", trust_remote_code=True)
-find("Your text.")
+find = pipeline("{task}", model="{name}", trust_remote_code=True)
+find("Your text."{labels})
 ```
 
 With the package `asp_hf` imported, `trust_remote_code` is not needed.
@@ -31,11 +31,13 @@ def model_card(config: ASPConfig, name: str) -> ModelCard:
         model_name=name,
         library_name="transformers",
         pipeline_tag="token-classification",
-        tags=["asp", f"asp-{config.task}"],
+        tags=["asp", config.pipeline_task],
         base_model=config.provenance.get("backbone"),
         eval_results=results or None,
     )
-    parts = [_TEXT.format(metadata=metadata.to_yaml(), name=name, purpose=_PURPOSES[config.task], task=config.task)]
+    purpose = _PURPOSES[config.task] + ", of types that are named at call time," * config.named_labels
+    call = {"task": config.pipeline_task, "labels": ', labels=["person", "city"]' * config.named_labels}
+    parts = [_TEXT.format(metadata=metadata.to_yaml(), name=name, purpose=purpose, **call)]
     for title, labels in (("Entity labels", config.entity_labels), ("Relation labels", config.relation_labels)):
         if labels:  # An indented block shows any label as text.
             parts.append(f"## {title}\n\n    {' '.join(', '.join(labels).split())}\n")

@@ -5,7 +5,7 @@ Dimensions, here and in the other modules:
     steps            The decoder's positions. The state at a step predicts that step's action.
     chunk            Some consecutive steps of each window.
     reach, types     The recent `[*` that a `]` may pick, latest first, and the labels that it may give.
-    width            The backbone's hidden size.
+    width, size      The hidden size of the backbone, and that of the heads.
 """
 
 from dataclasses import dataclass, fields
@@ -19,6 +19,8 @@ from torch.nn.functional import pad
 COPY, OPEN, CLOSE = range(3)
 MAY_OPEN, MAY_CLOSE, OWNED = 1, 2, 4
 IGNORED = -100
+# Finite, so that a step with no allowed `]` has no NaN in its gradient.
+FORBIDDEN = -1e9
 
 
 def take(values: Tensor, index: Tensor) -> Tensor:
@@ -39,10 +41,11 @@ def last_before(mask: Tensor) -> Tensor:
 
 @dataclass
 class Rows:
-    """Tensors that share their first dimension."""
+    """Tensors that share their first dimension, and values that hold for all their rows."""
 
     def __getitem__(self, rows: Tensor | slice) -> Self:
-        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+        values = (getattr(self, field.name) for field in fields(self))
+        return type(self)(*(value[rows] if isinstance(value, Tensor) else value for value in values))
 
 
 @dataclass
@@ -53,6 +56,9 @@ class Source(Rows):
     copy_range: Tensor  # (windows, 2): the first piece to copy, and the closing one
     states: Tensor  # (windows, pieces, width): for the decoder
     pointers: Tensor  # (windows, pieces, width): the same, as the heads read them
+    type_count: int
+    types: Tensor | None = None  # (windows, types, size + 1): the rows of entity labels that were named
+    relations: Tensor | None = None  # (windows, classes, size + 1): those of named relations
 
     def around(self, positions: Tensor) -> list[Tensor]:
         """The encoder's view on both sides of the gaps before these pieces."""

@@ -6,31 +6,37 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from .history import FORBIDDEN
 from .links import LinkHead, Mentions
 
 _HIDDEN_VALUES_AT_ONCE = 2**21
 
 
-def choose_links(head: LinkHead, mentions: Mentions, places: Tensor) -> tuple[Tensor, Tensor]:
+def choose_links(
+    head: LinkHead, mentions: Mentions, places: Tensor, relations: Tensor | None, threshold: float | None
+) -> tuple[Tensor, Tensor]:
     """The links (links, 3) and their probabilities. In coreference each mention links to its cluster's first."""
     config, numbers = head.config, torch.arange(len(mentions.window), device=places.device)
     candidates = min(len(numbers), config.recent_candidates + config.retrieved_candidates)
-    chunks = numbers.split(max(1, _HIDDEN_VALUES_AT_ONCE // max(1, candidates * config.head_size)))
-    scored = ((later, *head(mentions, places, later)) for later in chunks)
+    rows = candidates + (0 if relations is None else relations.shape[1])
+    chunks = numbers.split(max(1, _HIDDEN_VALUES_AT_ONCE // max(1, rows * config.head_size)))
+    scored = ((later, *head(mentions, places, later, relations)) for later in chunks)
     if config.task == "coref":
         _, earlier, scores = map(torch.cat, zip(*scored, strict=True))
         return _clusters(earlier, scores[..., 0], config.pool_antecedents)
-    found = [_relations(later, earlier, scores, config.exclusive_relations) for later, earlier, scores in scored]
+    found = [_relations(later, early, scores, config.exclusive_relations, threshold) for later, early, scores in scored]
     links, probabilities = map(torch.cat, zip(*found, strict=True))
     return links, probabilities
 
 
-def _relations(later: Tensor, earlier: Tensor, scores: Tensor, exclusive: bool) -> tuple[Tensor, Tensor]:
+def _relations(
+    later: Tensor, earlier: Tensor, scores: Tensor, exclusive: bool, threshold: float | None
+) -> tuple[Tensor, Tensor]:
+    """Those that are likelier than no relation, or else than the threshold."""
+    probabilities = pad(scores, (1, 0)).softmax(-1)[..., 1:] if exclusive else scores.sigmoid()
+    chosen = scores > 0 if threshold is None else (probabilities.double() >= threshold) & (scores > FORBIDDEN)
     if exclusive:
-        chosen = (scores > 0) & (scores == scores.amax(-1, keepdim=True))
-        probabilities = pad(scores, (1, 0)).softmax(-1)[..., 1:]
-    else:
-        chosen, probabilities = scores > 0, scores.sigmoid()
+        chosen &= scores == scores.amax(-1, keepdim=True)
     mention, candidate, kind = chosen.nonzero(as_tuple=True)
     pairs = torch.stack([earlier[mention, candidate], later[mention]], dim=1)
     pairs = pairs.where(kind[:, None] % 2 == 0, pairs.flip(1))

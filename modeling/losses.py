@@ -4,22 +4,25 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
 
-from .brackets import FORBIDDEN, BracketScores
+from .brackets import BracketScores
 from .configuration_asp import ASPConfig
-from .history import CLOSE, IGNORED
+from .history import CLOSE, FORBIDDEN, IGNORED
 
 
-def bracket_loss(config: ASPConfig, scores: BracketScores, actions: Tensor, pairings: Tensor, types: Tensor) -> Tensor:
+def bracket_loss(
+    config: ASPConfig, scores: BracketScores, actions: Tensor, pairings: Tensor, types: Tensor, type_count: int
+) -> Tensor:
     """The basic action, then the pairing of a `]`, then its type, which alone counts as the output `entities`."""
     basic = cross_entropy(scores.basic().flatten(0, 1), actions.flatten(), ignore_index=IGNORED, reduction="none")
     closes = actions == CLOSE
-    choices = scores.close[closes].unflatten(1, (-1, config.type_count))  # (closes, reach, types)
+    choices = scores.close[closes].unflatten(1, (-1, type_count))  # (closes, reach, types)
     pairings, types = pairings[closes], types[closes]
     pairing = cross_entropy(choices.logsumexp(-1), pairings, reduction="none")
     typing = cross_entropy(choices[torch.arange(len(choices)), pairings], types, reduction="none")
     if torch.cat([basic, pairing, typing]).max() > -FORBIDDEN / 2:
         raise ValueError("The labels hold spans that the config forbids; set `nested`, or raise `max_closes`.")
-    layers = [label.partition(":")[0] for label in config.entity_labels] or ["entities"]
+    fixed_labels = [] if config.named_labels else config.entity_labels
+    layers = [label.partition(":")[0] for label in fixed_labels] or ["entities"] * type_count
     weights = [config.loss_weights.get(layer, config.loss_weights.get("entities", 1.0)) for layer in layers]
     return basic.sum() + pairing.sum() + (typing * typing.new_tensor(weights)[types]).sum()
 

@@ -45,7 +45,14 @@ class ASPNetwork(PreTrainedModel):
                 init.zeros_(module.bias)
 
     def encode(
-        self, input_ids: Tensor, attention_mask: Tensor, gaps: Tensor, copy_range: Tensor, annotations: Tensor | None
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        gaps: Tensor,
+        copy_range: Tensor,
+        annotations: Tensor | None = None,
+        entity_names: Tensor | None = None,
+        relation_names: Tensor | None = None,
     ) -> Source:
         # Weights that are offloaded have no device, and fetch their inputs themselves.
         device = input_ids.device if self.device.type == "meta" else self.device
@@ -57,7 +64,18 @@ class ASPNetwork(PreTrainedModel):
         states = self.backbone.encoder(inputs_embeds=embeddings, attention_mask=attention_mask).last_hidden_state
         pointers = self.heads.encoder_norm(states)
         inputs = (tensor.to(pointers.device) for tensor in (input_ids, attention_mask, gaps, copy_range))
-        return Source(*inputs, states=states, pointers=pointers)  # type: ignore[misc]
+        source = Source(*inputs, states=states, pointers=pointers, type_count=self.config.type_count)  # type: ignore
+        if self.config.named_labels:
+            self._read_names(source, entity_names, relation_names)
+        return source
+
+    def _read_names(self, source: Source, entity_names: Tensor | None, relation_names: Tensor | None) -> None:
+        if entity_names is None or relation_names is None:
+            raise ValueError("This model reads its labels by name, so it needs a processor with `named_labels`.")
+        source.types = self.heads.entity_names(source.pointers, entity_names.to(source.gaps.device))
+        source.type_count = source.types.shape[1]
+        if self.config.has_links:
+            source.relations = self.heads.relation_names(source.pointers, relation_names.to(source.gaps.device))
 
     def decode(
         self,

@@ -23,9 +23,11 @@ class ASPStorage(ASPNetwork):
 
     Attributes:
         processor: The processor that was saved with the model, and is saved with it again.
+        knows_names: Whether it has learnt to read labels by name, which further training should not make it forget.
     """
 
     processor: Any = None
+    knows_names: bool = False
 
     @classmethod
     def from_backbone(cls, backbone: str | PathLike[str] | PreTrainedModel, **settings: Any) -> Self:
@@ -56,6 +58,7 @@ class ASPStorage(ASPNetwork):
         if report["missing_keys"]:
             raise ValueError(f"The checkpoint {name} is damaged: it lacks {', '.join(sorted(report['missing_keys']))}.")
         fuse_activations(model.backbone)
+        model.knows_names = config.named_labels
         model.name_or_path = model.config.name_or_path = name
         if cached_file(name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **options):
             model.processor = AutoProcessor.from_pretrained(name, trust_remote_code=is_remote(), **options)

@@ -30,6 +30,7 @@ class Example:
         links: These number the mentions as the model does: those that a row owns, row by row, in closing order.
         passages: The passage of each of those mentions.
         annotations: For each row, the position and the slot of each annotated piece.
+        links_only: Whether the actions are only followed, and not learnt.
     """
 
     rows: list[Row]
@@ -37,6 +38,7 @@ class Example:
     actions: list[list[Action]] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     passages: list[int] = field(default_factory=list)
+    links_only: bool = False
 
     @property
     def length(self) -> int:
@@ -66,6 +68,7 @@ def cut_examples(
         for first, stop in pairwise(cuts)
     ]
     for example, (first, stop) in zip(examples, pairwise(cuts), strict=True):
+        example.links_only = whole.links_only
         example.passages = [
             whole.rows[row].window.passage for row in row_of[first_mention[first] : first_mention[stop]]
         ]
@@ -128,6 +131,14 @@ def batch_sources(examples: Sequence[Example], pad_id: int, annotation_slots: in
     return batch
 
 
+def batch_names(examples: Sequence[Example], pieces: int) -> dict[str, torch.Tensor]:
+    prompts = [row.prompt for example in examples for row in example.rows if row.prompt]
+    return {
+        "entity_names": _pad([prompt.entity_names for prompt in prompts], 0, pieces),
+        "relation_names": _pad([prompt.relation_names for prompt in prompts], 0, pieces),
+    }
+
+
 def batch_actions(examples: Sequence[Example]) -> tuple[torch.Tensor, ...]:
     """The kinds, pairings and labels of the actions. A row whose actions are unknown holds only padding."""
     rows = [actions for example in examples for actions in example.actions or [[]] * len(example.rows)]
@@ -141,8 +152,8 @@ def batch_links(examples: Sequence[Example]) -> torch.Tensor:
     return _table([(h + origin, t + origin, label) for example, origin in shifted for h, t, label in example.links], 3)
 
 
-def _pad(rows: Sequence[list[int]], fill: int) -> torch.Tensor:
-    width = max(map(len, rows), default=1)
+def _pad(rows: Sequence[list[int]], fill: int, width: int | None = None) -> torch.Tensor:
+    width = width or max(map(len, rows), default=1)
     return _table([row + [fill] * (width - len(row)) for row in rows], width)
 
 

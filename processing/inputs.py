@@ -30,6 +30,19 @@ def read_input(value: Any, layer: str) -> tuple[Document, list[Span] | None]:
     return document.unlabelled(), None if value.get(layer) is None else document.entities
 
 
+def own_labels(value: Any) -> dict[str, Any]:
+    """The `labels` and `relations` that an input names for itself."""
+    if not isinstance(value, Mapping):
+        return {}
+    own = {key: value[key] for key in ("labels", "relations") if value.get(key) is not None}
+    # A row of labelled data has the key `relations` too, with links in it or nothing.
+    relations = own.get("relations")
+    is_data = isinstance(relations, list) and all(isinstance(link, Mapping) for link in relations)
+    if is_data and (relations or "labels" not in own):
+        del own["relations"]
+    return own
+
+
 def _is_document(value: object) -> bool:
     # Not `isinstance`: code loaded from a model's repository has its own copy of the class.
     return type(value).__name__ == Document.__name__

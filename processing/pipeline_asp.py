@@ -1,4 +1,4 @@
-"""The pipelines `asp-ner`, `asp-ere` and `asp-coref`."""
+"""The pipelines `asp-extract`, `asp-ner`, `asp-ere` and `asp-coref`."""
 
 from collections.abc import Iterator
 from os import PathLike
@@ -10,14 +10,15 @@ from .document import Document, Span
 from .inputs import is_one_input
 from .prediction import predict
 
-_MODEL_TASKS = {"asp-ner": ("ner", "ere"), "asp-ere": ("ere",), "asp-coref": ("coref",)}
+_MODEL_TASKS = {"asp-extract": ("ner", "ere"), "asp-ner": ("ner", "ere"), "asp-ere": ("ere",), "asp-coref": ("coref",)}
+_OPTIONS = ("labels", "relations", "threshold", "decoding", "num_beams")
 
 
 class ASPPipeline(Pipeline):
     """Finds entities, relations or clusters in a text, or in each of a list, a dataset or a generator of them.
 
     An input is a string, `{"words": [...]}`, or `{"text": ..., "entities": [...]}` (`"mentions"` for coreference) to
-    fix the spans. The options are `batch_size`, which counts windows, `decoding` and `num_beams`.
+    fix the spans. The options are those of `predict`, and may be given when the pipeline is made or called.
     """
 
     _pipeline_calls_generate = False
@@ -27,13 +28,17 @@ class ASPPipeline(Pipeline):
 
     def __init__(self, model: Any, task: str = "", processor: Any = None, **kwargs: Any) -> None:
         found = getattr(model.config, "task", model.config.model_type)
-        task = task or f"asp-{found}"
+        task = task or getattr(model.config, "pipeline_task", found)
         if found not in _MODEL_TASKS.get(task, ()):
             raise ValueError(f"The pipeline {task} cannot use this model, which is a {found} model.")
+        if task == "asp-extract" and not model.config.named_labels:
+            raise ValueError(f"This model has fixed labels; use the pipeline asp-{found}, or a model such as `open`.")
         processor = processor or model.processor
         if processor is None:
             raise ValueError("This model was saved without a processor; pass one as `processor`.")
         super().__init__(model, task=task, processor=processor, **kwargs)
+        if (labels := self._forward_params.get("labels")) is not None:  # Bad labels are refused at once.
+            processor.question("", labels, self._forward_params.get("relations"))
 
     def __call__(self, inputs: Any, *, batch_size: int | None = None, **kwargs: Any) -> Any:
         """One result for one input, an iterator for an iterator, and otherwise a list."""
@@ -47,7 +52,7 @@ class ASPPipeline(Pipeline):
         return results if isinstance(inputs, Iterator) else list(results)
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        options: dict[str, Any] = {name: kwargs.pop(name) for name in ("decoding", "num_beams") if name in kwargs}
+        options: dict[str, Any] = {name: kwargs.pop(name) for name in _OPTIONS if name in kwargs}
         if unknown := kwargs.keys() - {"local_files_only", "num_workers"}:
             raise TypeError(f"The pipeline has no option {', '.join(sorted(unknown))}.")
         return {}, options, {}

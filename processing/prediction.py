@@ -1,10 +1,13 @@
 """Run a model over any number of inputs in bounded memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from .document import Document
+from .document import Document, Span
 from .inputs import Input
+from .questions import NamedLabels
+from .rounds import Request, answer_in_rounds
 
 # Inputs are read this many batches ahead, so that windows of like length can share a batch.
 _BATCHES_AHEAD = 32
@@ -12,12 +15,50 @@ _CHARACTERS_A_WINDOW = 500
 
 
 def predict(
-    model: Any, processor: Any, inputs: Iterable[Input], *, batch_size: int = 16, **options: Any
+    model: Any,
+    processor: Any,
+    inputs: Iterable[Input],
+    *,
+    batch_size: int = 16,
+    labels: NamedLabels | None = None,
+    relations: NamedLabels | None = None,
+    threshold: float | None = None,
+    **options: Any,
 ) -> Iterator[Document]:
-    """The document of each input, in order. `batch_size` and the options are those of the model's `generate`."""
+    """The document of each input, in order.
+
+    Args:
+        labels: The types of entity to find, for a model that reads them by name. A mapping gives each a description.
+        relations: Likewise. A mapping may also give `(head type, tail type)` or `(head type, description, tail type)`.
+        threshold: The least score of an entity, a relation or a mention. Given spans always stay.
+        options: With `batch_size`, those of the model's `generate`.
+    """
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise ValueError(f"The threshold is a probability, from 0 to 1, not {threshold}.")
+    labels, relations = (list(names) if isinstance(names, Iterator) else names for names in (labels, relations))
+
+    def run(requests: Sequence[Request]) -> list[Document]:
+        encoded = processor.encode_requests(requests)
+        prediction = model.generate(**encoded, batch_size=batch_size, relation_threshold=threshold, **options)
+        return processor.batch_decode(prediction, encoded)
+
+    layer = "mentions" if processor.task == "coref" else "entities"
     for group in _groups(inputs, batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
-        encoded = processor(group)
-        yield from processor.batch_decode(model.generate(**encoded, batch_size=batch_size, **options), encoded)
+        requests = [(value, processor.question(value, labels, relations)) for value in group]
+        found = answer_in_rounds(run, requests, processor.names_at_once) if processor.named_labels else run(requests)
+        for value, document in zip(group, found, strict=True):
+            is_given = isinstance(value, Mapping) and value.get(layer) is not None
+            yield _above(threshold, document) if threshold and not is_given else document
+
+
+def _above(threshold: float, document: Document) -> Document:
+    def is_likely(span: Span) -> bool:
+        return span.score is None or span.score >= threshold
+
+    clusters = [list(filter(is_likely, cluster)) for cluster in document.clusters]
+    # A mention that is left alone corefers with nothing, and would pass for a singleton.
+    kept = [new for new, old in zip(clusters, document.clusters, strict=True) if len(new) >= min(2, len(old))]
+    return replace(document.keep_entities(is_likely), clusters=kept)
 
 
 def _groups(inputs: Iterable[Input], windows: int) -> Iterator[list[Input]]:

@@ -35,7 +35,8 @@ class Labels:
 
     def encode_entities(self, layout: Layout) -> Structure:
         document = layout.document
-        labels = [_number(document, span.type, self.entities) if self.entities else 0 for span in document.entities]
+        typed = self.entities and not document.links_only
+        labels = [_number(document, span.type, self.entities) if typed else 0 for span in document.entities]
         structure, numbers = _encode_spans(layout, document.entities, labels)
         for relation in document.relations if self.relations else ():
             head, tail = numbers[relation.head], numbers[relation.tail]

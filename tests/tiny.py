@@ -52,9 +52,13 @@ def random_model(task, seed=0, kind="t5", **settings):
         for name, parameter in model.heads.named_parameters():
             if "norm" not in name:
                 parameter.normal_(std=1.5 * parameter.shape[-1] ** -0.5)
-        model.heads.brackets.types.bias -= 2
+        (model.heads.entity_names if model.config.named_labels else model.heads.brackets.types).bias.sub_(2)
     model.processor = tiny_processor(task, **processor_settings)
     return model, model.processor
+
+
+def named_model(seed=0, **settings):
+    return random_model("ere", seed, named_labels=True, **{key: [] for key in LABELS["ere"]} | settings)
 
 
 def random_document(seed, task):
