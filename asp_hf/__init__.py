@@ -1,7 +1,7 @@
 """Autoregressive Structured Prediction: entities, relations and coreference with one T5-based model.
 
-Importing the package registers its classes with transformers' Auto classes, and the pipelines `asp-ner`, `asp-ere` and
-`asp-coref`.
+Importing the package registers its classes with transformers' Auto classes, and the pipelines `asp-extract`,
+`asp-ner`, `asp-ere` and `asp-coref`.
 """
 
 import sys
@@ -21,6 +21,7 @@ _MODULES = {
     "fit_draft_head": "training.draft",
     "load": "loading",
     "load_adapters": "hub.switching",
+    "pipeline": "loading",
     "predict": "processing.prediction",
     "prepare_model": "training.preparation",
     "resolve_pronouns": "pronouns",

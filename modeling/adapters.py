@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
 
 DOWN, UP = ".lora_A.default.weight", ".lora_B.default.weight"
+SCALE = ".scale"  # Beside a matrix of 8-bit integers, the value of a step in each of its rows.
 _ACCESS_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "token")
 _FOLDER_OPTIONS = ("revision", "subfolder")
 
@@ -19,7 +20,12 @@ def hub_options(options: dict[str, Any], *, same_folder: bool = True) -> dict[st
 
 
 def read_delta(name: str, **options: Any) -> dict[str, Tensor]:
-    return load_file(str(cached_file(name, SAFE_WEIGHTS_NAME, **hub_options(options))))
+    delta = load_file(str(cached_file(name, SAFE_WEIGHTS_NAME, **hub_options(options))))
+    for key in [key for key, tensor in delta.items() if tensor.dtype == torch.int8]:
+        if key + SCALE not in delta:
+            raise ValueError(f"The checkpoint {name} is damaged: it lacks {key + SCALE}.")
+        delta[key] = delta[key] * delta.pop(key + SCALE)
+    return delta
 
 
 def rank_of(delta: dict[str, Tensor]) -> int:

@@ -17,6 +17,7 @@ COMMANDS = {
     "export": "export",
     "import": "import_",
     "compare": "compare",
+    "models": "models",
 }
 
 

@@ -7,11 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from ..formats import atomic_write, read_documents, write_documents
-from ..layers import learnt_part
+from ..layers import labels_in, learnt_part, scored_task
 from ..metrics import score
+from ..processing.asked import asked_part
 from ..processing.document import DataError, Document
-from .models import MODEL_HELP, Predictor, add_decoding_options
+from .labels import add_label_options, named_relations, warn_of_unused_names
 from .options import add_format_options
+from .predictor import MODEL_HELP, Predictor, add_decoding_options
 from .score import intervals, report_scores
 
 
@@ -22,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--html", metavar="FILE", help="also write a page that sets gold against predicted")
     parser.add_argument("--interval", action="store_true", help="add 95%% bootstrap intervals for the main scores")
     parser.add_argument("--raw", action="store_true", help="hide the file's words and sentences from the model")
-    parser.add_argument("--labels", nargs="+", metavar="LABEL", help="score only the entities with these labels")
+    add_label_options(parser, "score only the entities with these labels, with any model; by default all in the file")
     add_format_options(parser)
     add_decoding_options(parser)
 
@@ -36,12 +38,13 @@ def run(arguments: Namespace) -> None:
     predictor = Predictor(arguments)
     config = predictor.model.config
     gold = [_predictable_part(document, config, arguments.labels) for document in gold]
+    gold, named = _ask(gold, arguments) if config.named_labels else (gold, {})
     _check_labels(gold, config, arguments.file)
     inputs = [replace(document, words=[], sentences=[]) for document in gold] if arguments.raw else gold
-    predicted = [_with_labels(document, arguments.labels) for document in predictor(inputs, len(gold))]
+    predicted = [_with_labels(document, arguments.labels) for document in predictor(inputs, len(gold), **named)]
     if not predictor.ranks.is_main_process:
         return
-    scores = score(gold, predicted, task=config.scored_task, symmetric=config.symmetric_relations)
+    scores = score(gold, predicted, task=scored_task(config, gold), symmetric=config.symmetric_relations)
     if arguments.interval:
         scores |= intervals(gold, predicted, scores, config.symmetric_relations)
     if arguments.output:
@@ -55,8 +58,18 @@ def run(arguments: Namespace) -> None:
 def _predictable_part(document: Document, config: Any, labels: Sequence[str] | None) -> Document:
     if config.task == "coref":
         return replace(document, entities=[], relations=[])
-    document = replace(document, clusters=[], relations=document.relations if config.relation_labels else [])
+    document = replace(document, clusters=[], relations=document.relations if config.has_links else [])
     return _with_labels(learnt_part(document, config.loss_weights), labels)
+
+
+def _ask(gold: list[Document], arguments: Namespace) -> tuple[list[Document], dict[str, Any]]:
+    """Ask what the flags name, or else what each document says it was asked, or else all the labels of the file."""
+    usual = {layer: labels_in(gold, layer) for layer in ("entities", "relations")}
+    flags = {"entities": arguments.labels, "relations": arguments.relations or (arguments.ends and usual["relations"])}
+    chosen = {layer: labels for layer, labels in flags.items() if labels}
+    gold = [replace(document, asked=(document.asked or usual) | chosen) for document in gold]
+    warn_of_unused_names(arguments, {label for d in gold for labels in (d.asked or {}).values() for label in labels})
+    return list(map(asked_part, gold)), {"relations": named_relations(flags["relations"], arguments)}
 
 
 def _with_labels(document: Document, labels: Sequence[str] | None) -> Document:
@@ -69,7 +82,7 @@ def _check_labels(gold: Sequence[Document], config: Any, file: str) -> None:
         raise DataError(f"{file}: there is nothing of what this {config.task} model predicts")
     for layer, known in (("entities", config.entity_labels), ("relations", config.relation_labels)):
         first_use = {item.type: document for document in reversed(gold) for item in getattr(document, layer)}
-        lacking = sorted(first_use.keys() - {*known, None}) if known else []
+        lacking = sorted(first_use.keys() - {*known, None}) if known and not config.named_labels else []
         errors = [first_use[label].error(f"the model lacks the label {label!r}; it has {known}") for label in lacking]
         if errors and len(errors) == len(first_use):
             raise errors[0]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..formats import read_documents
 from ..hub.folders import new_folder
-from .models import MODEL_HELP
+from .predictor import MODEL_HELP
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,15 +18,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     kinds.add_argument(
         "--compact", action="store_true", help="write an adapter unmerged, in half precision, without code"
     )
+    parser.add_argument("--bits", type=int, choices=(8, 16), help="of each weight, with --compact (default: 16)")
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.bits and not arguments.compact:
+        raise ValueError("--bits is for --compact")
     texts = list(read_documents(arguments.fit_draft)) if arguments.fit_draft else None
     with new_folder(arguments.folder) as folder:
         from ..hub.export import export_compact, export_whole, push
 
         if arguments.compact:
-            export_compact(arguments.model, folder)
+            export_compact(arguments.model, folder, arguments.bits or 16)
         else:
             export_whole(arguments.model, folder, arguments.push or arguments.folder.resolve().name, texts)
     if arguments.push:

@@ -1,65 +1,22 @@
-"""The arguments of the commands that run a model."""
+"""List the bundled models."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
-from typing import Any
 
-from ..processing.document import Document
+from ..checkpoints.catalogue import CATALOGUE
 
-MODEL_HELP = "a Hub id, a folder, or a bundled model: ner, ere or coref"
-
-
-def add_decoding_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("decoding").add_argument
-    add("--given-spans", action="store_true", help="keep the file's entities or mentions, and predict the rest")
-    add("--scheme", help="the annotation scheme, for a model that knows several")
-    add("--batch-size", type=int, default=16, metavar="WINDOWS")
-    add("--num-beams", type=int, default=1, metavar="N")
-    add("--decoding", choices=("drafted", "stepwise"), default="drafted")
-    add("--window", type=int, metavar="PIECES", help="by default, the one that the model was trained with")
-    add("--dtype", choices=("float32", "bfloat16", "float16"), help="by default, the one that the model was saved in")
-    add("--device", help="such as cpu, cuda:1 or mps, or auto to spread the model; by default the best there is")
+_NOTES = """
+Download: the backbone, fetched on first use and shared by the models that have it.
+F1: for entities / relations, or the CoNLL score of coreference. Speed: words a second on a CPU, relative to ner."""
 
 
-class Predictor:
-    """A loaded model, with the options to run it."""
+def add_arguments(parser: ArgumentParser) -> None:
+    """There are none."""
 
-    def __init__(self, arguments: Namespace) -> None:
-        import torch
-        from accelerate import PartialState
 
-        from ..loading import load
-
-        if arguments.window is not None and arguments.window < 1:
-            raise ValueError("--window must be positive")
-        self.arguments = arguments
-        self.ranks = PartialState(cpu=arguments.device == "cpu" or not torch.accelerator.is_available())
-        device = arguments.device or self.ranks.device
-        self.model, self.processor = load(arguments.model, dtype=arguments.dtype or "auto", device_map=device)
-        if arguments.scheme not in (None, *self.processor.schemes):
-            raise ValueError(f"the model lacks the scheme {arguments.scheme!r}; it has {self.processor.schemes}")
-        self.processor.window = arguments.window or self.processor.window
-
-    def __call__(self, documents: Iterable[Document], total: int | None = None) -> Iterator[Document]:
-        """The predictions in order, on the first rank of a launch; the other ranks get none."""
-        from tqdm import tqdm
-
-        from ..hub.sharding import sharded
-
-        quiet = None if self.ranks.is_main_process else True  # None shows the bar on a terminal only.
-        predictions = sharded(self._predict, documents, self.ranks)
-        return iter(tqdm(predictions, total=total, unit=" documents", delay=2, leave=False, disable=quiet))
-
-    def _predict(self, documents: Iterable[Document]) -> Iterator[Document]:
-        from ..processing.prediction import predict
-
-        options = {name: getattr(self.arguments, name) for name in ("batch_size", "num_beams", "decoding")}
-        return predict(self.model, self.processor, map(self._as_input, documents), **options)
-
-    def _as_input(self, document: Document) -> Any:
-        document.scheme = self.arguments.scheme or document.scheme
-        if not self.arguments.given_spans:
-            return document
-        spans = document.mentions if self.processor.task == "coref" else document.entities
-        given = [{"start": start, "end": end} for start, end in dict.fromkeys((s.start, s.end) for s in spans)]
-        return document.unlabelled().to_dict() | {"entities": given, "mentions": given}
+def run(arguments: Namespace) -> None:
+    rows = [("Model", "Task", "Download", "Speed", "F1", "Test set")]
+    rows += [(name, m.task, f"{m.download} MB", f"{m.speed:.2f}", m.f1, m.test_set) for name, m in CATALOGUE.items()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print(_NOTES)

@@ -8,8 +8,9 @@ from pathlib import Path
 from ..formats import WRITE_FORMATS, atomic_write, read_documents
 from ..processing.document import DataError, Document
 from .convert import write_output
-from .models import MODEL_HELP, Predictor, add_decoding_options
+from .labels import add_label_options, named_relations, warn_of_unused_names
 from .options import add_format_options
+from .predictor import MODEL_HELP, Predictor, add_decoding_options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--output", metavar="FILE", help="by default standard output, in colour on a terminal")
     parser.add_argument("--to", choices=WRITE_FORMATS, help="the format to write (default: jsonl)")
     parser.add_argument("--html", metavar="FILE", help="also write a page that shows the predictions")
+    add_label_options(parser)
     add_format_options(parser)
     add_decoding_options(parser)
 
@@ -33,8 +35,11 @@ def run(arguments: Namespace) -> None:
     # Reading ahead finds a bad record before the model loads, but a pipe can be read only once.
     can_reread = all(file != "-" and not Path(file).is_fifo() for file in arguments.files)
     total = sum(1 for _ in _documents(arguments)) if can_reread else None
+    relations = named_relations(arguments.relations, arguments)
+    if arguments.labels:
+        warn_of_unused_names(arguments, [*arguments.labels, *(relations or ())])
     predictor = Predictor(arguments)
-    predictions = predictor(_documents(arguments), total)
+    predictions = predictor(_documents(arguments), total, labels=arguments.labels, relations=relations)
     if not predictor.ranks.is_main_process:
         return
     kept = list(predictions) if arguments.html else []

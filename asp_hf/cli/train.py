@@ -8,6 +8,7 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from ..processing.document import DataError
+from .labels import NAMES_OPTION, as_mapping
 from .options import add_format_options
 from .recipes import read_recipe, read_trainer_flags
 
@@ -43,6 +44,9 @@ def add_training_options(parser: ArgumentParser) -> None:
     add("--dtype", choices=("float32", "bfloat16"), help="of the backbone's weights")
 
     add = parser.add_argument_group("labels").add_argument
+    add("--named-labels", **switch, help="read the labels by name, as open does, so that a call can name others")
+    add("--names", **NAMES_OPTION)
+    add("--replay", type=float, metavar="SHARE", help="going on from such a model, general examples for each of yours")
     add("--keep-labels", **switch, help="keep the model's labels that the data lacks")
     add("--rename-labels", type=_pairs(str), metavar="OLD=NEW,...")
     add("--symmetric-relations", nargs="+", metavar="LABEL")
@@ -68,6 +72,8 @@ def read_settings(arguments: Namespace, required: tuple[str, ...] = ("train", "o
     """The recipe's settings, overridden by the flags."""
     flags = {name: value for name, value in vars(arguments).items() if value is not None and name != "run"}
     trainer_flags = flags.pop("trainer_flags")
+    if "names" in flags:
+        flags["names"] = as_mapping(flags["names"], "--names")
     recipe = trainer_flags.pop(0) if trainer_flags and not trainer_flags[0].startswith("-") else None
     settings = {"model": "google/flan-t5-small"} | (read_recipe(recipe) if recipe else {}) | flags
     if missing := [f"--{name}" for name in required if name not in settings]:

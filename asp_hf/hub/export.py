@@ -5,18 +5,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import torch
 from huggingface_hub import HfApi
 from huggingface_hub.constants import REPOCARD_NAME
 from safetensors.torch import save_file
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
 from ..loading import Name, load, locate
-from ..modeling.adapters import read_delta
+from ..modeling.adapters import SCALE, read_delta
 from ..modeling.card import model_card
 from ..modeling.configuration_asp import ASPConfig
 from ..processing.document import Document
 from ..processing.processing_asp import ASPProcessor
 from ..training.draft import fit_draft_head
+
+_LEAST_ROUNDED = 2**14  # Smaller tensors, the output layers among them, would save little.
 
 
 def export_whole(name: Name, folder: Path, title: str, draft_texts: Sequence[Document] | None = None) -> None:
@@ -27,13 +30,16 @@ def export_whole(name: Name, folder: Path, title: str, draft_texts: Sequence[Doc
     model_card(model.config, title).save(folder / REPOCARD_NAME)
 
 
-def export_compact(name: Name, folder: Path) -> None:
+def export_compact(name: Name, folder: Path, bits: int = 16) -> None:
     """The form of the bundled models: it needs this package for its code, and its base model for its tokenizer."""
     location = locate(name)
     config = ASPConfig.from_pretrained(location)
     if not config.base_model or Path(config.base_model).is_absolute():
         raise ValueError(f"{name} is not an adapter over a model on the Hub, so it has no compact form")
-    delta = {key: tensor.half() for key, tensor in read_delta(location).items()}
+    delta: dict[str, torch.Tensor] = {}
+    for key, tensor in read_delta(location).items():
+        is_large = tensor.dim() == 2 and ("lora_" in key or tensor.numel() >= _LEAST_ROUNDED)
+        delta |= _in_eight_bits(key, tensor.float()) if bits == 8 and is_large else {key: tensor.half()}
     save_file(delta, folder / SAFE_WEIGHTS_NAME, metadata={"format": "pt"})
     _write_settings(config.to_diff_dict(), folder / CONFIG_NAME)
     processor = ASPProcessor.from_pretrained(location).to_dict()
@@ -44,6 +50,13 @@ def push(folder: Path, repository: str, private: bool) -> None:
     api = HfApi()
     created = api.create_repo(repository, private=private or None, exist_ok=True)
     api.upload_folder(repo_id=created.repo_id, folder_path=folder)
+
+
+def _in_eight_bits(key: str, matrix: torch.Tensor) -> dict[str, torch.Tensor]:
+    """Each line along the longer side has a scale of its own, so the scales take next to no room."""
+    longer = int(matrix.shape[1] >= matrix.shape[0])
+    scale = matrix.abs().amax(longer, keepdim=True).clamp(min=torch.finfo(matrix.dtype).tiny) / 127
+    return {key: (matrix / scale).round().to(torch.int8), key + SCALE: scale}
 
 
 def _write_settings(settings: dict[str, Any], path: Path) -> None:

@@ -16,13 +16,13 @@ from ..training.lora import add_lora
 def load_adapters(
     *names: Name, dtype: str | torch.dtype = "float32", device: str | torch.device = "cpu"
 ) -> list[ASPForStructuredPrediction]:
-    """A model for each adapter. They share the backbone's weights, so switching is just calling another of them."""
+    """A model for each adapter. Those of one base model share its weights, so switching is just calling another."""
     configs = [ASPConfig.from_pretrained(locate(name)) for name in names]
+    if whole := [name for name, config in zip(names, configs, strict=True) if not config.base_model]:
+        raise ValueError(f"{whole[0]} is a whole model, not an adapter; use `load` for it.")
     bases = {config.base_model for config in configs}
-    if len(bases) != 1 or None in bases:
-        raise ValueError(f"These must be adapters of one base model, but their bases are {sorted(map(str, bases))}.")
-    backbone = ASPForStructuredPrediction._load_backbone(str(bases.pop()), dtype).to(device)
-    return [_attach(locate(name), config, backbone) for name, config in zip(names, configs, strict=True)]
+    backbones = {base: ASPForStructuredPrediction._load_backbone(base, dtype).to(device) for base in bases}
+    return [_attach(locate(name), c, backbones[c.base_model]) for name, c in zip(names, configs, strict=True)]
 
 
 def _attach(location: str, config: Any, shared: Any) -> ASPForStructuredPrediction:
@@ -33,5 +33,6 @@ def _attach(location: str, config: Any, shared: Any) -> ASPForStructuredPredicti
     add_lora(model, config.base_model, rank_of(delta), config.lora_scale)
     if missing := set(model.load_state_dict(delta, strict=False).missing_keys) - set(model._keys_to_ignore_on_save):
         raise ValueError(f"The checkpoint {location} is damaged: it lacks {', '.join(sorted(missing))}.")
+    model.knows_names = config.named_labels
     model.processor = ASPProcessor.from_pretrained(location)
     return model.eval()

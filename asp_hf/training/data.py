@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 from ..formats import read_documents
+from ..layers import labels_in
 from ..modeling.configuration_asp import ASPConfig
 from ..processing.actions import CLOSE, COPY, to_mentions
 from ..processing.document import Document
@@ -34,19 +35,32 @@ def infer_task(documents: Sequence[Document]) -> str:
 
 
 def find_labels(documents: Sequence[Document], task: str) -> dict[str, list[str]]:
-    def types(layer: str) -> list[str]:
-        return sorted({item.type for document in documents for item in getattr(document, layer)} - {None})
-
+    typed = [document for document in documents if not document.links_only]
     return {
-        "entity_labels": types("entities") if task != "coref" else [],
-        "relation_labels": types("relations") if task == "ere" else [],
-        "annotation_labels": types("annotations"),
+        "entity_labels": labels_in(typed, "entities") if task != "coref" else [],
+        "relation_labels": labels_in(documents, "relations") if task == "ere" else [],
+        "annotation_labels": labels_in(documents, "annotations"),
     }
+
+
+def find_usual_labels(documents: Sequence[Document], task: str) -> dict[str, list[str]]:
+    """What a model that reads its labels by name is asked by default. A mixture of corpora has no such set."""
+    labels = find_labels([document for document in documents if document.asked is None], task)
+    asked = documents[0].asked
+    if asked and all(document.asked == asked for document in documents):
+        labels |= {"entity_labels": asked["entities"], "relation_labels": asked["relations"] if task == "ere" else []}
+    return labels | {"annotation_labels": labels_in(documents, "annotations")}
+
+
+def has_exclusive_relations(documents: Iterable[Document]) -> bool:
+    """Whether no pair of entities holds two relations."""
+    sets = (set(document.relations) for document in documents)
+    return all(len({frozenset((link.head, link.tail)) for link in links}) == len(links) for links in sets)
 
 
 def find_limits(examples: Sequence[Example], task: str) -> dict[str, Any]:
     """The tightest constraints under which every example can be decoded."""
-    rows = [actions for example in examples for actions in example.actions]
+    rows = [actions for example in examples if not example.links_only for actions in example.actions]
     runs = (list(run) for row in rows for kind, run in groupby(row, lambda action: action.kind) if kind == CLOSE)
     limits = {
         "nested": any(right.start < left.stop for row in rows for left, right in pairwise(to_mentions(row))),

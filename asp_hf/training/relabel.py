@@ -25,17 +25,28 @@ def inherit(model: ASPForStructuredPrediction, weights: Mapping[str, Tensor], ea
     for name, tensor in model.state_dict().items():
         if name not in weights or (name.startswith("heads.links.") and not same_links):
             continue
+        stored = _resized(weights[name], earlier.head_size, tensor, model.config.head_size)
         if name in _BY_LABEL:
             labels, dimension, entries = _BY_LABEL[name]
-            new, old = (t.movedim(dimension, 0) for t in (tensor, weights[name].to(tensor)))
+            new, old = (t.movedim(dimension, 0) for t in (tensor, stored.to(tensor)))
             if labels == "entity_labels":
                 # These rows also decide where spans end, so a new type starts from the average known one.
                 new.mul_(0.1).add_(old.mean(0))
             _copy_rows(new, getattr(model.config, labels), old, getattr(earlier, labels), entries)
-        elif tensor.shape == weights[name].shape:
-            tensor.copy_(weights[name])
+        elif tensor.shape == stored.shape:
+            tensor.copy_(stored)
         else:
             raise ValueError(f"The new settings change the shape of {name}; start from the plain backbone instead.")
+
+
+def _resized(stored: Tensor, old_size: int, fresh: Tensor, size: int) -> Tensor:
+    """Narrower heads keep their first hidden units. Wider ones get new units, which nothing reads at first."""
+    sizes = (old_size, size)
+    if old_size != size and (len(stored), len(fresh)) == sizes and stored.shape[1:] == fresh.shape[1:]:
+        return torch.cat([stored[:size].to(fresh), fresh[old_size:]])
+    if stored.dim() == 2 and (stored.shape[1], fresh.shape[1]) == sizes:
+        return torch.nn.functional.pad(stored, (0, size - old_size))
+    return stored
 
 
 def _copy_rows(new: Tensor, new_labels: Sequence[str], old: Tensor, old_labels: Sequence[str], entries: int) -> None:

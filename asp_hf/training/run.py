@@ -8,16 +8,17 @@ from typing import Any
 import torch
 from transformers import TrainingArguments, set_seed
 
-from ..loading import Name
+from ..checkpoints.catalogue import Name
 from ..modeling.modeling_asp import ASPForStructuredPrediction
-from .checkpoints import check_output, last_checkpoint
+from .checkpoints import check_output, finish, finished_scores, last_checkpoint
 from .data import Data, as_documents
 from .preparation import prepare_model
 from .trainer import ASPTrainer, default_windows, main_metric
 
 TRAINER_SETTINGS = {field.name for field in fields(TrainingArguments) if field.init}
-_OWN_SETTINGS = ("head_learning_rate", "relative_learning_rate", "windows_per_example", "dropout")
+_OWN_SETTINGS = ("head_learning_rate", "relative_learning_rate", "windows_per_example", "dropout", "replay")
 _UPDATES, _EPOCHS = 1000, (3, 30)
+_UPDATES_BY_NAME, _EPOCHS_BY_NAME = 200, (3, 8)  # A model that knows labels by name has far less to learn.
 
 
 def train(
@@ -36,10 +37,13 @@ def train(
     Args:
         model: A plain T5-family backbone, or an ASP model to go on from.
         resume: Whether to go on from the last whole checkpoint in `output`, which must otherwise be empty.
+            A finished run keeps checkpoints only if `save_total_limit` says how many.
         format: With `columns`, how to read the files; see `read_documents`.
         settings: Any keyword of `prepare_model`, `ASPTrainer` or `TrainingArguments`.
     """
     folder = Path(output)
+    if resume and (scores := finished_scores(folder, settings)) is not None:
+        return scores
     check_output(folder, resume)
     documents = as_documents(train, format=format, columns=columns)
     held_out = None if dev is None else as_documents(dev, format=format, columns=columns)
@@ -64,6 +68,8 @@ def train(
     checkpoint = last_checkpoint(folder)
     trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     trainer.save_model()
+    if "save_total_limit" not in arguments and trainer.args.should_save:
+        finish(folder, trainer.state, trainer.final_scores())
     return trainer.final_scores()
 
 
@@ -91,5 +97,6 @@ def _default_arguments(
 
 
 def _default_epochs(trainer: ASPTrainer) -> int:
-    batches = math.ceil(len(trainer.train_dataset) / trainer.args.per_device_train_batch_size)
-    return min(max(math.ceil(_UPDATES / batches), _EPOCHS[0]), _EPOCHS[1])
+    updates, (least, most) = (_UPDATES_BY_NAME, _EPOCHS_BY_NAME) if trainer.model.knows_names else (_UPDATES, _EPOCHS)
+    batches = math.ceil(trainer.epoch_length / trainer.args.per_device_train_batch_size)
+    return min(max(math.ceil(updates / batches), least), most)

@@ -9,19 +9,23 @@ _BATCHES_SORTED_TOGETHER = 20
 
 
 class LengthSampler(Sampler[int]):
-    def __init__(self, lengths: Sequence[int], batch_size: int, seed: int) -> None:
+    """Each epoch has every example once, but of the last `pool` examples only some that are `drawn` anew."""
+
+    def __init__(self, lengths: Sequence[int], batch_size: int, seed: int, pool: int = 0, drawn: int = 0) -> None:
         self.lengths, self.batch_size, self.seed = lengths, batch_size, seed
+        self.own, self.drawn = len(lengths) - pool, min(drawn, pool)
         self.epoch = 0
 
     def set_epoch(self, epoch: int) -> None:
         self.epoch = epoch
 
     def __len__(self) -> int:
-        return len(self.lengths)
+        return self.own + self.drawn
 
     def __iter__(self) -> Iterator[int]:
         random = Random(f"{self.seed} {self.epoch}")
-        order = random.sample(range(len(self)), len(self))
+        chosen = [*range(self.own), *random.sample(range(self.own, len(self.lengths)), self.drawn)]
+        order = random.sample(chosen, len(chosen))
         pools = _cut(order, self.batch_size * _BATCHES_SORTED_TOGETHER)
         batches = [
             batch for pool in pools for batch in _cut(sorted(pool, key=self.lengths.__getitem__), self.batch_size)

@@ -10,7 +10,7 @@ from transformers import PreTrainedModel
 from ..modeling.adapters import rank_of, read_delta, shorten_decoder
 from ..modeling.configuration_asp import ASPConfig
 from ..modeling.modeling_asp import ASPForStructuredPrediction
-from .lora import RANK, SCALE, add_lora
+from .lora import RANK, SCALE, add_lora, change_rank
 from .relabel import inherit
 
 
@@ -41,12 +41,15 @@ class StartingPoint:
         self, settings: dict[str, Any], rank: int | None, decoder_layers: int | None
     ) -> ASPForStructuredPrediction:
         if decoder_layers is not None:
+            if self.earlier:  # The layers that it dropped are gone, and its heads were trained without them.
+                decoder_layers = min(decoder_layers, self.earlier.backbone_config.num_decoder_layers)
             shorten_decoder(self.backbone, decoder_layers)
         model = ASPForStructuredPrediction.from_backbone(self.backbone, **settings)
         if self.lora:
             add_lora(model, self.base_model, rank or self.rank, self.scale)
         if self.earlier:
-            inherit(model, self.weights, self.earlier)
+            inherit(model, change_rank(self.weights, rank or self.rank), self.earlier)
+            model.knows_names = self.earlier.named_labels and model.config.named_labels
             model.config.provenance["backbone"] = self.earlier.provenance.get("backbone")
         elif not Path(self.base_model).exists():
             model.config.provenance["backbone"] = self.base_model

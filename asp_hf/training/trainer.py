@@ -1,6 +1,8 @@
 """The Hugging Face Trainer, fed with documents and evaluated by decoding."""
 
 import logging
+import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +11,18 @@ from tqdm.auto import tqdm
 from transformers import Trainer, TrainerControl, TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
 
-from ..layers import find_layers, learnt_part, only_layer
+from ..layers import find_layers, labels_in, learnt_part, only_layer, scored_task
 from ..metrics import score
 from ..modeling.configuration_asp import ASPConfig
+from ..processing.asked import asked_part
+from ..processing.document import Document
 from ..processing.examples import Example
 from ..processing.prediction import predict
 from ..processing.processing_asp import ASPProcessor
 from .data import Data, as_documents
 from .dropout import set_dropout
 from .lora import relative_rates
+from .replay import replayed_documents
 from .sampler import LengthSampler
 
 logger = logging.getLogger(__name__)
@@ -46,9 +51,12 @@ class ASPTrainer(Trainer):
             weight that it changes. T5's weights differ thirtyfold in size, so one rate barely moves most of them.
         windows_per_example: How many consecutive windows make one example. By default 4 if links cross windows.
         dropout: The rate in the backbone, by default its own.
+        replay: Going on from a model that reads its labels by name, how many of its own answers on general text it
+            learns again for each example of the data, so that it does not forget. 0 turns this off.
     """
 
     control: TrainerControl
+    train_dataset: Any
     optimizer_cls_and_kwargs: tuple[type, dict[str, Any]] | None
 
     def __init__(
@@ -63,8 +71,12 @@ class ASPTrainer(Trainer):
         relative_learning_rate: float | None = None,
         windows_per_example: int | None = None,
         dropout: float | None = None,
+        replay: float = 0.5,
         **kwargs: Any,
     ) -> None:
+        if replay < 0:
+            raise ValueError(f"`replay` is a share of at least 0, not {replay}.")
+        documents = None if train_dataset is None else as_documents(train_dataset)
         self.processor, self.head_learning_rate = processing_class, head_learning_rate
         self.relative_rates = relative_rates(model, relative_learning_rate) if relative_learning_rate else {}
         self.asp_config: ASPConfig = model.config
@@ -77,11 +89,21 @@ class ASPTrainer(Trainer):
             model,
             args,
             data_collator=processing_class.collate,
-            train_dataset=None if train_dataset is None else self._examples(train_dataset, windows),
+            train_dataset=None if documents is None else self._examples(documents, windows),
             eval_dataset=None if eval_dataset is None else as_documents(eval_dataset),
             processing_class=processing_class,
             **kwargs,
         )
+        self.replay, self.replayed = replay, 0
+        if replay and documents and model.knows_names:
+            asked = self._with_asked(documents)
+            answers, _ = self.processor.training_examples(replayed_documents(model, self.processor, asked))
+            self.train_dataset, self.replayed = self.train_dataset + answers, len(answers)
+
+    @property
+    def epoch_length(self) -> int:
+        """In examples."""
+        return len(self._get_train_sampler())
 
     def evaluate(
         self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"
@@ -93,12 +115,13 @@ class ASPTrainer(Trainer):
         config = self.asp_config
         documents = self.eval_dataset if eval_dataset is None else as_documents(eval_dataset)
         gold = [learnt_part(document, config.loss_weights) for document in documents]
+        gold = list(map(asked_part, self._with_asked(gold))) if config.named_labels else gold
         self.model.eval()
         stream = predict(self.model, self.processor, gold, batch_size=self.args.per_device_eval_batch_size)
         quiet = self.args.disable_tqdm or not self.is_world_process_zero()
         progress = tqdm(stream, "Decoding", len(gold), leave=False, disable=quiet)
         predicted = list(progress)
-        scores = score(gold, predicted, task=config.scored_task, symmetric=config.symmetric_relations)
+        scores = score(gold, predicted, task=scored_task(config, gold), symmetric=config.symmetric_relations)
         for layer in find_layers(gold):
             sides = ([only_layer(document, layer) for document in side] for side in (gold, predicted))
             scores[f"{layer}_f1"] = score(*sides, task="ner")["entity_f1"]
@@ -152,10 +175,19 @@ class ASPTrainer(Trainer):
         examples = self.train_dataset if train_dataset is None else train_dataset
         update = self.args.train_batch_size * self.args.gradient_accumulation_steps * self.args.world_size
         seed = self.args.seed if self.args.data_seed is None else self.args.data_seed
-        return LengthSampler([example.length for example in examples], update, seed)
+        drawn = math.ceil(self.replay * (len(examples) - self.replayed))
+        return LengthSampler([example.length for example in examples], update, seed, self.replayed, drawn)
 
-    def _examples(self, data: Data, windows: int) -> list[Example]:
-        documents = (learnt_part(document, self.asp_config.loss_weights) for document in as_documents(data))
+    def _with_asked(self, documents: list[Document]) -> list[Document]:
+        """A document that does not say what was asked of it is asked the model's own labels and the data's."""
+        own = {"entities": self.processor.entity_labels, "relations": self.processor.relation_labels}
+        found = {"entities": labels_in(documents, "entities"), "relations": labels_in(documents, "relations")}
+        usual = {layer: sorted({*own[layer], *found[layer]}) for layer in own}
+        usual["relations"] = usual["relations"] if self.asp_config.has_links else []
+        return [replace(document, asked=document.asked or usual) for document in documents]
+
+    def _examples(self, data: list[Document], windows: int) -> list[Example]:
+        documents = (learnt_part(document, self.asp_config.loss_weights) for document in data)
         examples, losses = self.processor.training_examples(documents, windows)
         for cause, count in losses.items():
             logger.warning("In the training data: %s: %d. They still count in evaluation.", cause, count)

@@ -1,0 +1,1 @@
+"""Stored models: the catalogue of those that are bundled."""
