@@ -124,6 +124,15 @@ def test_a_type_keeps_its_colour_across_documents():
 def test_line_breaks_are_kept():
     page = show(Document("Ferries leave New\r\nYork\n\n\tdaily.", entities=[Span(14, 23, "LOC")]))
     assert page.one("p").text(without="small") == "Ferries leave New\nYork\n\n\tdaily."
+    assert show(Document("One.\fTwo.\vThree.")).one("p").text() == "One.\nTwo.\nThree."
+
+
+@pytest.mark.parametrize("brackets", ["\u2068\u2069", "\u202a\u202c", "\u202b\u202c", "\u2067\u2069"])
+def test_direction_brackets_stay_in_the_text_and_out_of_the_lists(brackets):
+    text = "Ana".join(brackets) + " left."
+    page = show(Document(text, entities=[Span(0, 4, "PER")], relations=[Relation(0, 0, "Is")]))
+    assert page.one("p").text(without="small") == text
+    assert [quote.text() for quote in page.one("footer").find("bdi")] == ["Ana", "Ana"]
 
 
 @pytest.mark.parametrize("against_gold", [False, True])
@@ -186,9 +195,9 @@ def test_one_of_two_labels_is_missed_rather_than_wrong():
         ([ANA], [], (), ["At · missed"]),
         ([ANA, OSLO], [Relation(0, 1, "At")], (), ["At · spurious", "At · missed"]),
         ([ANA, UNIVERSITY], [Relation(0, 1, "Owns")], (), ["Owns · wrong type · gold: At"]),
-        ([ANA, UNIVERSITY], [Relation(1, 0, "At")], (), ["At · wrong link · gold: reversed"]),
+        ([ANA, UNIVERSITY], [Relation(1, 0, "At")], (), ["At · wrong link · reversed"]),
         ([ANA, UNIVERSITY], [Relation(1, 0, "At")], ["At"], ["At · correct"]),
-        ([ANA, replace(UNIVERSITY, type="LOC")], [Relation(0, 1, "At")], (), ["At · wrong type · gold: (PER, ORG)"]),
+        ([ANA, replace(UNIVERSITY, type="LOC")], [Relation(0, 1, "At")], (), ["At · wrong type · argument type"]),
     ],
 )
 def test_relations_against_gold(entities, found, symmetric, expected):
@@ -211,12 +220,67 @@ def test_clusters_against_gold(clusters, errors):
     assert tips(page, "button") == errors
 
 
-def test_filters_count_the_errors_and_documents_name_theirs():
+def test_filters_count_documents_apart_from_errors():
     gold = Document(TEXT, entities=[ANA, OSLO])
     page = show([gold, Document(TEXT, entities=[SHE])], [gold, gold])
-    assert [article.attributes.get("data-errors") for article in page.find("article")] == [None, "missed,spurious"]
-    counts = {label.one("input").attributes["value"]: label.one("small").text() for label in page.find("label")}
-    assert counts == {"all": "2", "errors": "1", "missed": "2", "spurious": "1"}
+    rows = {
+        row.attributes["aria-label"]: {
+            label.one("bdi").text(): label.one("small").text() for label in row.find("label")
+        }
+        for row in page.one("nav").find("div")
+    }
+    assert rows == {"Documents": {"all": "2", "with errors": "1"}, "Errors": {"missed": "2", "spurious": "1"}}
+
+
+def test_the_error_page_has_the_scores():
+    page = show(Document(TEXT, entities=[ANA, replace(SHE, type="PER")]), Document(TEXT, entities=[ANA]))
+    assert page.one("summary").text().strip() == "Entities precision 50.0, recall 100.0, F1 66.7"
+    [row, *_] = page.one("tbody").find("tr")
+    assert [cell.text() for cell in row.children] == ["PER", "50.0", "100.0", "66.7", "1"]
+
+
+def test_gold_without_labels_has_errors_but_no_scores():
+    page = show(Document(TEXT, entities=[ANA]), Document(TEXT))
+    assert tips(page, "mark") == ["PER · spurious"]
+    assert not list(page.find("table"))
+
+
+@pytest.mark.parametrize(
+    ("entities", "relation", "struck", "meaning"),
+    [
+        ([ANA, UNIVERSITY], Relation(0, 1, "Owns"), ["Owns"], "the predicted type, struck out"),
+        ([ANA, UNIVERSITY], Relation(1, 0, "At"), [], "gold points the other way"),
+        ([ANA, replace(UNIVERSITY, type="LOC")], Relation(0, 1, "At"), [], "entities has the wrong type"),
+    ],
+)
+def test_only_a_wrong_relation_label_is_struck_out_and_the_page_explains_it(entities, relation, struck, meaning):
+    gold = Document(TEXT, entities=[ANA, UNIVERSITY], relations=[Relation(0, 1, "At")])
+    page = show(Document(TEXT, entities=entities, relations=[relation]), gold)
+    [note] = (button for button in page.find("button") if "data-arc" in button.attributes)
+    assert [label.text() for label in note.find("del")] == struck
+    assert meaning in page.one("ul").text()
+
+
+def test_results_of_pipelines_show_like_documents():
+    def span(start, end, **fields):
+        return {"word": TEXT[start:end], "start": start, "end": end, "score": 0.5, **fields}
+
+    ner = [span(0, 3, type="PER"), span(11, 26, type="ORG")]
+    ere = {"entities": ner, "relations": [{"type": "At", "head": 0, "tail": 1, "score": 0.25}]}
+    coref = {"clusters": [[span(0, 3), span(28, 31)]]}
+    assert tips(show({"text": TEXT, "entities": ner}), "mark") == ["ORG · probability 0.50", "PER · probability 0.50"]
+    assert relations(show([{"text": TEXT, **ere}])) == [("Ana", "Oslo University", "At · probability 0.25")]
+    assert highlighted(show(iter([{"text": TEXT, **coref}]))) == {0: "Ana", 1: "She"}
+    assert tips(show(Document(TEXT), {"text": TEXT, "entities": ner}), "mark") == [
+        "ORG · probability 0.50 · missed",
+        "PER · probability 0.50 · missed",
+    ]
+
+
+@pytest.mark.parametrize("result", [TEXT, {"entities": []}, [{"start": 0, "end": 3}], [[{"start": 0, "end": 3}]]])
+def test_a_result_without_its_text_is_refused(result):
+    with pytest.raises(DataError, match=r"item 1: .* with its text"):
+        render(result)
 
 
 def test_gold_must_be_for_the_same_texts():

@@ -42,6 +42,11 @@ def test_entities_and_relations():
     ]
 
 
+def test_a_result_with_its_text_prints_without_its_direction_brackets():
+    result = {"text": "\u2068Ana\u2069 left.", "entities": [{"start": 1, "end": 4, "type": "PER"}]}
+    assert printed(print_documents, result) == "[Ana PER] left.\n"
+
+
 def test_clusters_are_listed_unless_they_are_singletons():
     assert printed(print_documents, Document(TEXT, clusters=[[SHE, ANA], [OSLO]])).splitlines() == [
         "[Ana #1] joined [Oslo #2] University. [She #1] left it.",

@@ -7,7 +7,7 @@ from itertools import count, zip_longest
 from typing import TypeVar
 
 from ..processing.document import Document, Span
-from .scene import Arc, Mark, Scene, Verdict, entity_mark, mention_mark
+from .scene import NO_TYPE, Arc, Mark, Scene, Verdict, entity_mark, mention_mark
 
 T = TypeVar("T", bound=Hashable)
 Bounds = tuple[int, int]
@@ -62,7 +62,7 @@ def _judge_entity(found: Span | None, wanted: Span | None) -> Mark:
     shown = found or wanted
     assert shown
     mark = replace(entity_mark(shown), verdict=_verdict(found, wanted, Verdict.WRONG_TYPE))
-    return replace(mark, correction=wanted.type or "no type") if wanted and wanted != shown else mark
+    return replace(mark, correction=wanted.type or NO_TYPE) if wanted and wanted != shown else mark
 
 
 def _judge_relation(found: _Triple | None, wanted: _Triple | None, marks: dict[Span, int]) -> Arc:
@@ -75,8 +75,8 @@ def _judge_relation(found: _Triple | None, wanted: _Triple | None, marks: dict[S
     if wanted.type != shown.type:
         return replace(arc, correction=wanted.type)
     if _bounds(wanted.head) != _bounds(shown.head):
-        return replace(arc, verdict=Verdict.WRONG_LINK, correction="reversed")
-    return replace(arc, correction=f"({wanted.head.type}, {wanted.tail.type})")
+        return replace(arc, verdict=Verdict.WRONG_LINK, flaw="reversed")
+    return replace(arc, flaw="argument type")
 
 
 def _judge_mentions(predicted: list[list[Span]], gold: list[list[Span]]) -> list[Mark]:

@@ -1,8 +1,11 @@
 """The only place where HTML is spelt, so that nothing reaches a page unescaped."""
 
+from collections.abc import Sequence
 from html import escape
 
 from .printable import printable
+
+_LONGEST_ROW = 12
 
 
 class Markup(str):
@@ -32,3 +35,11 @@ def end_tag(name: str) -> Markup:
 
 def element(name: str, /, *content: str, **attributes: Attribute) -> Markup:
     return join(start_tag(name, **attributes), *content, end_tag(name))
+
+
+def folded_row(caption: str, choices: Sequence[Markup]) -> Markup:
+    """A named row of controls. Of a long row only the start is shown, and the rest on request."""
+    shown, rest = choices[:_LONGEST_ROW], choices[_LONGEST_ROW:]
+    more = element("details", element("summary", f"{len(rest):,} more"), element("div", *rest, class_="row"))
+    name = element("span", caption, class_="caption")
+    return element("div", name, *shown, more if rest else "", class_="row", role="group", aria_label=caption)

@@ -1,6 +1,10 @@
 """Which colour a mark gets."""
 
-from .scene import Mark
+from .scene import NO_TYPE, Mark
+
+# Pale colours can be told apart about six to the circle. The next six are deeper, and twelve more lie between these.
+_HUES = (255, 25, 145, 85, 320, 200)
+_BETWEEN = 30
 
 
 class Palette:
@@ -12,4 +16,13 @@ class Palette:
     def colour_of(self, mark: Mark) -> int:
         if mark.clusters:
             return mark.clusters[0] - 1
-        return self.types.setdefault(mark.label, len(self.types))
+        return self.colour_of_type(mark.label or NO_TYPE)
+
+    def colour_of_type(self, label: str) -> int:
+        return self.types.setdefault(label, len(self.types))
+
+
+def colour_style(colour: int) -> str:
+    """The CSS variables from which a page mixes this colour."""
+    lap, place = divmod(colour, len(_HUES))
+    return f"--hue:{_HUES[place] + lap // 2 % 2 * _BETWEEN};--depth:{lap % 2}"

@@ -8,6 +8,7 @@ from typing import Self
 from ..processing.document import Document, Span
 from .printable import one_line
 
+NO_TYPE = "no type"
 _LONGEST_QUOTE = 48
 
 
@@ -44,10 +45,11 @@ class Mark(Annotation):
 
 @dataclass(frozen=True, kw_only=True)
 class Arc(Annotation):
-    """A relation; `head` and `tail` index the scene's marks."""
+    """A relation; `head` and `tail` index the scene's marks. A `flaw` is what is wrong although the label is right."""
 
     head: int
     tail: int
+    flaw: str | None = None
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,9 @@ class Scene:
         mentions = [mention_mark(mention, number) for number, cluster in numbered for mention in cluster]
         return cls(document, entities + mentions, arcs)
 
-    def errors(self) -> list[Annotation]:
-        return [annotation for annotation in (*self.marks, *self.arcs) if annotation.is_error]
+    @property
+    def annotations(self) -> list[Annotation]:
+        return [*self.marks, *self.arcs]
 
     def chains(self) -> list[list[Mark]]:
         """The clusters that have more than one mention, each in reading order."""

@@ -8,35 +8,21 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..processing.document import Document
+from .inputs import Showable, as_documents
 from .nesting import Close, Open, nest
 from .palette import Palette
-from .printable import one_line
+from .printable import one_line, without_embeddings
 from .scene import Mark, Scene
+from .score_table import HEADINGS, sections
 
 # Middle tones, which read on both dark and light backgrounds.
 _COLOURS = ("#0087ff", "#d75f00", "#00af5f", "#af5fd7", "#af8700", "#00afaf", "#ff5f87", "#5faf00", "#8787ff")
-_MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
-# Each section of the table: the key of its rows by label, then its totals by key prefix.
-_SECTIONS = (
-    ("entity_labels", {"entity": "Entities", "entity_macro": "Entities, macro"}),
-    (
-        "relation_labels",
-        {
-            "relation": "Relations, strict",
-            "relation_macro": "Relations, strict, macro",
-            "relation_boundary": "Relations, boundaries only",
-            "relation_boundary_macro": "Relations, boundaries only, macro",
-        },
-    ),
-    ("", {"mention": "Mentions", "muc": "MUC", "b3": "B-cubed", "ceafe": "CEAF-e", "conll": "CoNLL"}),
-)
 
 
-def print_documents(documents: Document | Iterable[Document], file: IO[str] | None = None) -> None:
+def print_documents(documents: Showable | Iterable[Showable], file: IO[str] | None = None) -> None:
     """Print each document as it arrives: its text with bracketed spans, then its relations and clusters."""
     console, palette = Console(file=file), Palette()
-    for number, document in enumerate([documents] if isinstance(documents, Document) else documents):
+    for number, document in enumerate(as_documents(documents)):
         if number:
             console.line()
         for line in _lines(Scene.of(document), palette):
@@ -49,21 +35,13 @@ def print_scores(scores: Mapping[str, Any], file: IO[str] | None = None) -> None
     console = Console(file=file)
     table = Table(box=box.HORIZONTALS, show_edge=False)
     table.add_column(overflow="fold")
-    for heading in (*_MEASURES.values(), "Support"):
+    for heading in HEADINGS:
         table.add_column(heading, justify="right", no_wrap=True)
-    for labels, totals in _SECTIONS:
-        for label, row in scores.get(labels, {}).items():
-            name = _encodable(Text(one_line(label or "no type")), console)
-            table.add_row(name, *_percentages(row), f"{row['support']:,}")
-        for prefix, total in totals.items():
-            if f"{prefix}_f1" in scores:
-                table.add_row(total, *_percentages(scores, f"{prefix}_"), style="bold")
+    for rows in sections(scores):
+        for row in rows:
+            table.add_row(_encodable(Text(row.name), console), *row.cells, style="bold" if row.is_total else None)
         table.add_section()
     console.print(table)
-
-
-def _percentages(scores: Mapping[str, Any], prefix: str = "") -> list[str]:
-    return [f"{100 * scores[prefix + measure]:.1f}" if prefix + measure in scores else "" for measure in _MEASURES]
 
 
 def _lines(scene: Scene, palette: Palette) -> Iterator[Text]:
@@ -93,7 +71,7 @@ def _bracketed(scene: Scene, palette: Palette) -> Text:
                     text.append(f" {label}", f"bold {colours[-1]}")
                 text.append("]" if piece.is_last else "...]", colours.pop())
             case _:
-                text.append(event, colours[-1])
+                text.append(without_embeddings(event), colours[-1])
     return text
 
 

@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from html import escape
 
-from ..processing.document import DataError, Document
+from ..metrics import score
+from ..processing.document import DataError
 from .comparison import compare
+from .inputs import Showable, as_documents
 from .page import page
 from .scene import Scene
 
@@ -23,26 +25,23 @@ class View:
 
 
 def render(
-    documents: Document | Iterable[Document],
-    gold: Document | Iterable[Document] | None = None,
+    documents: Showable | Iterable[Showable],
+    gold: Showable | Iterable[Showable] | None = None,
     symmetric: Collection[str] = (),
 ) -> View:
     """Show documents with their entities, relations and clusters.
 
     Args:
-        documents: One document or several.
-        gold: The right answers, for the same texts in the same order. The page then marks and filters the errors.
+        documents: One document or several. A pipeline's result needs its text, as in `{"text": text, **ere(text)}`.
+        gold: The right answers, for the same texts in the same order. The page then shows the scores and errors.
         symmetric: Relation types whose direction does not count when they are set against gold.
     """
-    predicted = _as_list(documents)
+    predicted = list(as_documents(documents))
     if gold is None:
-        return View(page([Scene.of(document) for document in predicted], compared=False))
-    answers = _as_list(gold)
+        return View(page([Scene.of(document) for document in predicted]))
+    answers = list(as_documents(gold))
     if len(predicted) != len(answers):
         raise DataError(f"the numbers of documents differ: {len(answers)} gold, {len(predicted)} predicted")
     scenes = [compare(document, answer, symmetric) for document, answer in zip(predicted, answers, strict=True)]
-    return View(page(scenes, compared=True))
-
-
-def _as_list(documents: Document | Iterable[Document]) -> list[Document]:
-    return [documents] if isinstance(documents, Document) else list(documents)
+    has_labels = any(answer.entities or answer.clusters for answer in answers)
+    return View(page(scenes, score(answers, predicted, symmetric=symmetric) if has_labels else {}))
