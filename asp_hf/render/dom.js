@@ -10,6 +10,7 @@ function fill(node, attributes, children) {
   return node;
 }
 
+const html = (name, attributes, ...children) => fill(document.createElement(name), attributes, children);
 const svg = (name, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
 

@@ -1,5 +1,6 @@
 """The only place where HTML is spelt, so that nothing reaches a page unescaped."""
 
+import json
 from collections.abc import Sequence
 from html import escape
 
@@ -35,6 +36,12 @@ def end_tag(name: str) -> Markup:
 
 def element(name: str, /, *content: str, **attributes: Attribute) -> Markup:
     return join(start_tag(name, **attributes), *content, end_tag(name))
+
+
+def data_script(name: str, data: object) -> Markup:
+    """JSON for the page's script to read. Without a `<`, nothing in it can end the element."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return element("script", Markup(text), id=name, type="application/json")
 
 
 def folded_row(caption: str, choices: Sequence[Markup]) -> Markup:

@@ -20,7 +20,7 @@ def visit(browser, tmp_path):
     """Open HTML from a file, as a user does. A script's error or a request for anything else fails the test."""
     pages, faults = [], []
 
-    def open_page(html, width=1100, height=700, **options):
+    def open_page(html, width=1100, height=700, script="", **options):
         path = tmp_path / f"{len(pages)}.html"
         path.write_text(html, encoding="utf-8")
         page = browser.new_page(viewport={"width": width, "height": height}, **options)
@@ -28,6 +28,7 @@ def visit(browser, tmp_path):
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+        page.add_init_script(script)
         page.goto(path.as_uri())
         settle(page)
         return page
