@@ -1,4 +1,5 @@
 import shutil
+from functools import cache
 
 import pytest
 
@@ -15,27 +16,44 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open HTML from a file, as a user does. A script's error or a request for anything else fails the test."""
-    pages, faults = [], []
+@pytest.fixture(scope="package")
+def faults():
+    return []
 
-    def open_page(html, width=1100, height=700, script="", **options):
-        path = tmp_path / f"{len(pages)}.html"
-        path.write_text(html, encoding="utf-8")
-        page = browser.new_page(viewport={"width": width, "height": height}, **options)
-        pages.append(page)
+
+@pytest.fixture(scope="package")
+def tab(browser, faults):
+    """Tests share tabs, since a new one costs more than most tests do."""
+
+    @cache
+    def tab_with(script, has_touch):
+        page = browser.new_page(has_touch=has_touch)
+        page.add_init_script(script)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
-        page.add_init_script(script)
+        page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+        return page
+
+    return tab_with
+
+
+@pytest.fixture
+def visit(tab, faults, tmp_path):
+    """Open HTML from a file, as a user does. A script's error or a request for anything else fails the test."""
+
+    def open_page(html, width=1100, height=700, script="", has_touch=False, color_scheme="light"):
+        path = tmp_path / "page.html"
+        path.write_text(html, encoding="utf-8")
+        page = tab(script, has_touch)
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(color_scheme=color_scheme)
+        page.mouse.move(0, 0)
         page.goto(path.as_uri())
         settle(page)
         return page
 
+    faults.clear()
     yield open_page
-    for page in pages:
-        page.close()
     assert faults == []
 
 

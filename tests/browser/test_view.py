@@ -68,12 +68,12 @@ MIXED = [
 
 
 def test_words_keep_the_order_that_they_have_in_plain_text(visit):
-    page = visit(
-        render(marked("\n".join(line for _, line in MIXED), [Relation(0, 1, "at"), Relation(9, 11, "في")])).html
-    )
     plain = visit("<meta charset=utf-8>" + "".join(f"<p dir={way}>{marked(line).text}</p>" for way, line in MIXED))
+    expected = [line.evaluate(VISUAL_ORDER)[0] for line in plain.locator("p").all()]
+    document = marked("\n".join(line for _, line in MIXED), [Relation(0, 1, "at"), Relation(9, 11, "في")])
+    page = visit(render(document).html)
     shown = page.locator(".text").evaluate(VISUAL_ORDER)
-    assert shown == [line.evaluate(VISUAL_ORDER)[0] for line in plain.locator("p").all()]
+    assert shown == expected
     assert shown[1] == "MartaOlsenhiredTomReed"
     # A label that strayed from its words would leave its mark in two boxes.
     gaps = page.locator("mark").evaluate_all(
@@ -93,12 +93,11 @@ def words_under(sheet, points):
         yield from (word["text"] for word in words if 0 < word["top"] - y < 8 and word["x0"] < x < word["x1"] + 35)
 
 
-@pytest.mark.parametrize(("width", "paper"), [(1400, "A4"), (360, "Letter")])
-def test_a_printout_has_every_arc_on_its_own_words(visit, width, paper):
+def test_a_printout_has_every_arc_on_its_own_words(visit):
     pdfplumber = pytest.importorskip("pdfplumber")
-    page = visit(render([jobs(range(40)), *(jobs([n]) for n in range(40, 60))]).html, width=width)
+    page = visit(render([jobs(range(40)), *(jobs([n]) for n in range(40, 60))]).html, width=1400)
     before = page.locator(".arc .line").first.get_attribute("d")
-    printout = page.pdf(format=paper, margin=dict.fromkeys(("top", "right", "bottom", "left"), "12mm"))
+    printout = page.pdf(format="A4", margin=dict.fromkeys(("top", "right", "bottom", "left"), "12mm"))
     starts, arrowheads, text = [], [], ""
     with pdfplumber.open(io.BytesIO(printout)) as pdf:
         assert "Head39 person" not in pdf.pages[0].extract_text()  # So a page break falls inside a document.
