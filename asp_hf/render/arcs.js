@@ -27,7 +27,10 @@ function* drawArcs(article) {
   for (const arc of arcs) planRuns(arc, width);
   for (const line of lines) stackRuns(line.runs);
   yield;
-  yield* makeRoom(arcs.flatMap((arc) => arc.ends), sheet);
+  yield* makeRoom(
+    arcs.flatMap((arc) => arc.ends),
+    sheet,
+  );
 
   // Low runs are painted last, so that the legs of higher ones pass behind their labels.
   const parts = arcs.flatMap(paintArc).sort((a, b) => b.end.run.lane - a.end.run.lane);
@@ -160,7 +163,12 @@ function stackRuns(runs) {
   runs.sort((a, b) => lengthOf(a) - lengthOf(b));
   runs.forEach((run, index) => {
     const overlaps = (other) => other.from < run.to + 2 && run.from < other.to + 2;
-    const taken = new Set(runs.slice(0, index).filter(overlaps).map((other) => other.lane));
+    const taken = new Set(
+      runs
+        .slice(0, index)
+        .filter(overlaps)
+        .map((other) => other.lane),
+    );
     run.lane = 1;
     while (taken.has(run.lane)) run.lane += 1;
   });
@@ -189,8 +197,14 @@ function* makeRoom(ends, sheet) {
 
 /** One part for each line. Both have the whole vertical, so that it has no gap where a page break parts the lines. */
 function paintArc({ note, ends: [head, tail], track, label }) {
-  const rise = [[head.x, head.box.top], [head.x, head.run.y]];
-  const fall = [[tail.x, tail.run.y], [tail.x, tail.box.top - 5]];
+  const rise = [
+    [head.x, head.box.top],
+    [head.x, head.run.y],
+  ];
+  const fall = [
+    [tail.x, tail.run.y],
+    [tail.x, tail.box.top - 5],
+  ];
   const part = (end, points) => {
     const group = svg("g", { class: "arc" }, svg("path", { class: "line", d: roundedPath(points) }));
     if (end === tail) group.append(svg("path", { class: "point", d: `M${tail.x},${tail.box.top} l-3.5,-6.5 h7 z` }));

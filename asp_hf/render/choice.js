@@ -13,7 +13,11 @@ function targetOf(node) {
 
 /** A selector for all that belongs with a mark or a note. */
 function relativesOf({ dataset: { mark, arc, head, tail, clusters } }) {
-  if (clusters) return clusters.split(" ").map((number) => `[data-clusters~="${number}"]`).join();
+  if (clusters)
+    return clusters
+      .split(" ")
+      .map((number) => `[data-clusters~="${number}"]`)
+      .join();
   if (arc) return `[data-arc="${arc}"], [data-mark="${head}"], [data-mark="${tail}"]`;
   return `[data-mark="${mark}"], [data-head="${mark}"], [data-tail="${mark}"]`;
 }

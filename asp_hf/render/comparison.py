@@ -7,7 +7,7 @@ from itertools import count, zip_longest
 from typing import TypeVar
 
 from ..processing.document import Document, Span
-from .scene import NO_TYPE, Arc, Mark, Scene, Verdict, entity_mark, mention_mark
+from .scene import NO_TYPE, Arc, Flaw, Mark, Scene, Verdict, entity_mark, mention_mark
 
 T = TypeVar("T", bound=Hashable)
 Bounds = tuple[int, int]
@@ -75,8 +75,8 @@ def _judge_relation(found: _Triple | None, wanted: _Triple | None, marks: dict[S
     if wanted.type != shown.type:
         return replace(arc, correction=wanted.type)
     if _bounds(wanted.head) != _bounds(shown.head):
-        return replace(arc, verdict=Verdict.WRONG_LINK, flaw="reversed")
-    return replace(arc, flaw="argument type")
+        return replace(arc, verdict=Verdict.WRONG_LINK, flaw=Flaw.REVERSED)
+    return replace(arc, flaw=Flaw.ARGUMENT_TYPE)
 
 
 def _judge_mentions(predicted: list[list[Span]], gold: list[list[Span]]) -> list[Mark]:

@@ -11,8 +11,10 @@ const ofKind = (kind) => ({ all: "", errors: ERROR })[kind] ?? `[data-verdict="$
 
 function applyFilters() {
   const [type, kind] = [ofType(), ofKind(valueOf("filter"))];
-  for (const article of articles) article.hidden = Boolean(type + kind) && !article.querySelector(ANNOTATION + type + kind);
-  for (const node of all(":is(mark, .arc, footer [data-tip])")) node.classList.toggle("aside", !node.matches(`*${type}`));
+  for (const article of articles)
+    article.hidden = Boolean(type + kind) && !article.querySelector(ANNOTATION + type + kind);
+  for (const node of all(":is(mark, .arc, footer [data-tip])"))
+    node.classList.toggle("aside", !node.matches(`*${type}`));
   for (const input of all('[name="filter"]')) {
     input.parentElement.querySelector("small").textContent = countOf(input.value, type).toLocaleString("en");
   }
@@ -39,7 +41,7 @@ function isBehind(node, step) {
   return isPassed(node.closest("article").getBoundingClientRect()) || isPassed(node.getBoundingClientRect());
 }
 
-/** Go on from what is chosen, or else from the last error, or from the screen if the reader has scrolled beyond that. */
+/** Go on from what is chosen or from the last error, or from the screen if the reader has scrolled beyond that. */
 function stepThroughErrors(step, options) {
   const errors = all(`article:not([hidden]) ${ANNOTATION}${ERROR}${ofType()}${ofKind(valueOf("filter"))}`);
   const from = chosen ?? lastError;

@@ -7,7 +7,12 @@ const WIDEST_LABEL = 170;
 const SPECK = 4;
 const CELL = 48;
 const CROWD = 60;
-const SIDES = [{ x: 0, y: 1 }, { x: 0, y: -1 }, { x: 1, y: 0 }, { x: -1, y: 0 }];
+const SIDES = [
+  { x: 0, y: 1 },
+  { x: 0, y: -1 },
+  { x: 1, y: 0 },
+  { x: -1, y: 0 },
+];
 
 const boxAround = (x, y, width, height) => ({ x: x - width / 2, y: y - height / 2, width, height });
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;

@@ -134,7 +134,10 @@ function curveOf({ head, tail, bend }, size) {
 
 function pointOn(points, share) {
   if (points.length === 1) return points[0];
-  return pointOn(points.slice(1).map((point, index) => between(points[index], point, share)), share);
+  return pointOn(
+    points.slice(1).map((point, index) => between(points[index], point, share)),
+    share,
+  );
 }
 
 function drawEdge(edge, opacity) {
@@ -153,7 +156,8 @@ function drawEdge(edge, opacity) {
   const angle = Math.atan2(second.y - edge.tail.at.y, second.x - edge.tail.at.x);
   pen.beginPath();
   pen.moveTo(to.x, to.y);
-  for (const turn of [-0.4, 0.4]) pen.lineTo(to.x + length * Math.cos(angle + turn), to.y + length * Math.sin(angle + turn));
+  for (const turn of [-0.4, 0.4])
+    pen.lineTo(to.x + length * Math.cos(angle + turn), to.y + length * Math.sin(angle + turn));
   pen.fill();
 }
 
@@ -187,10 +191,13 @@ function itemAt(point, reach) {
 
 function gapToEdge(point, { curve, bend, head, tail }) {
   const isStraight = !bend && head !== tail;
-  const corners = isStraight ? [curve[0], curve[3]] : [0, 0.15, 0.3, 0.5, 0.7, 0.85, 1].map((share) => pointOn(curve, share));
+  const corners = isStraight
+    ? [curve[0], curve[3]]
+    : [0, 0.15, 0.3, 0.5, 0.7, 0.85, 1].map((share) => pointOn(curve, share));
   const gaps = corners.slice(1).map((to, index) => {
     const from = corners[index];
-    const along = ((point.x - from.x) * (to.x - from.x) + (point.y - from.y) * (to.y - from.y)) / distance(from, to) ** 2;
+    const along =
+      ((point.x - from.x) * (to.x - from.x) + (point.y - from.y) * (to.y - from.y)) / distance(from, to) ** 2;
     return distance(point, between(from, to, Math.max(0, Math.min(along || 0, 1))));
   });
   return Math.min(...gaps);

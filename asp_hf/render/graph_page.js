@@ -78,7 +78,8 @@ function onPointerMove(event) {
 }
 
 function onPointerUp(event) {
-  const isClick = pointers.delete(event.pointerId) && travelled < DRAG_THRESHOLD * (event.pointerType === "touch" ? 2 : 1);
+  const isClick =
+    pointers.delete(event.pointerId) && travelled < DRAG_THRESHOLD * (event.pointerType === "touch" ? 2 : 1);
   if (!isClick) return;
   choose(itemUnder(event));
   // In a narrow window the sentences are under the map.

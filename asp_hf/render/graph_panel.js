@@ -22,7 +22,8 @@ function showPanel() {
 }
 
 function nodeList() {
-  if (!state.found) return section(`${counted(state.nodes.length, "node")}, best connected first`, state.nodes, nodeButton);
+  if (!state.found)
+    return section(`${counted(state.nodes.length, "node")}, best connected first`, state.nodes, nodeButton);
   const shown = state.found.filter(isShown);
   const hidden = state.found.length - shown.length;
   const heading = shown.length ? `${counted(shown.length, "node")} found` : "No node found";
@@ -45,7 +46,9 @@ function statementOf(edge) {
 
 function nodeDetails(node) {
   const links = node.edges.filter(isShown);
-  const aliases = node.aliases.filter((alias) => alias !== node.name).flatMap((alias) => [", ", html("bdi", {}, alias)]);
+  const aliases = node.aliases
+    .filter((alias) => alias !== node.name)
+    .flatMap((alias) => [", ", html("bdi", {}, alias)]);
   const sources = new Set(node.mentions.map(([source]) => source));
   // A node without sentences of its own is still named in those of its edges.
   const evidence = node.evidence.length ? node.evidence : [...new Set(node.edges.flatMap((edge) => edge.evidence))];
@@ -98,7 +101,11 @@ function quote([source, offset, text], named) {
 
 /** As in the view of documents, the words outside the marks decide, since a name may be foreign. */
 function directionOf(parts) {
-  const letters = parts.filter((part) => typeof part === "string").join("").match(/\p{L}/gu) ?? [];
+  const letters =
+    parts
+      .filter((part) => typeof part === "string")
+      .join("")
+      .match(/\p{L}/gu) ?? [];
   const rightToLeft = letters.filter((letter) => /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]/.test(letter));
   return letters.length ? (2 * rightToLeft.length > letters.length ? "rtl" : "ltr") : "auto";
 }
@@ -107,7 +114,10 @@ function directionOf(parts) {
 function section(heading, items, show, firstPage = PAGE_LENGTH) {
   const list = html("ul", {});
   const extend = (length) => {
-    const added = items.slice(list.children.length).slice(0, length).map((item) => html("li", { tabindex: -1 }, show(item)));
+    const added = items
+      .slice(list.children.length)
+      .slice(0, length)
+      .map((item) => html("li", { tabindex: -1 }, show(item)));
     list.append(...added);
     const left = items.length - list.children.length;
     Object.assign(more, { hidden: !left, textContent: `Show more (${left.toLocaleString("en")} left)` });

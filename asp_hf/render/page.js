@@ -48,15 +48,15 @@ function fitFrame() {
 function uncover(target) {
   const { top, bottom } = target.getBoundingClientRect();
   const button = byId("next-error")?.getBoundingClientRect();
-  if (!button && !barHeight()) return;
-  if (top < barHeight() + LANE_HEIGHT) scrollBy(0, top - barHeight() - 2 * LANE_HEIGHT);
-  else if (!barHeight() && bottom > button.top && top < button.bottom) scrollBy(0, bottom - button.top + CLEARANCE);
+  if (barHeight() && top < barHeight() + LANE_HEIGHT) scrollBy(0, top - barHeight() - 2 * LANE_HEIGHT);
+  else if (bottom > button?.top && top < button.bottom) scrollBy(0, bottom - button.top + CLEARANCE);
 }
 
 function onFocus({ target }) {
   choose(targetOf(target));
   // The browser does its own scrolling after this event.
-  if (chosen?.matches(":focus-visible")) requestAnimationFrame(() => target === document.activeElement && uncover(target));
+  if (chosen?.matches(":focus-visible"))
+    requestAnimationFrame(() => target === document.activeElement && uncover(target));
 }
 
 // Only a pointer that moves points: text that scrolls under a resting one changes nothing.

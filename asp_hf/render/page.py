@@ -10,12 +10,12 @@ from .legend import Legend, Type
 from .markup import Attribute, Markup, element, folded_row, join, start_tag
 from .palette import colour_style
 from .printable import one_line
-from .scene import Annotation, Arc, Mark, Scene, Verdict
+from .scene import Annotation, Arc, Flaw, Mark, Scene, Verdict
 from .score_table import HEADINGS, headline, sections
 
 _FLAWS = {
-    "reversed": "the label is right, but gold points the other way",
-    "argument type": "the label is right, but one of the two entities has the wrong type",
+    Flaw.REVERSED: "the label is right, but gold points the other way",
+    Flaw.ARGUMENT_TYPE: "the label is right, but one of the two entities has the wrong type",
 }
 
 

@@ -20,6 +20,13 @@ class Verdict(StrEnum):
     WRONG_LINK = "wrong link"
 
 
+class Flaw(StrEnum):
+    """What is wrong with a relation whose label is right."""
+
+    REVERSED = "reversed"
+    ARGUMENT_TYPE = "argument type"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Annotation:
     """A label on a span or a relation. Set against gold it has a verdict, and a correction where one is known."""
@@ -45,11 +52,11 @@ class Mark(Annotation):
 
 @dataclass(frozen=True, kw_only=True)
 class Arc(Annotation):
-    """A relation; `head` and `tail` index the scene's marks. A `flaw` is what is wrong although the label is right."""
+    """A relation; `head` and `tail` index the scene's marks."""
 
     head: int
     tail: int
-    flaw: str | None = None
+    flaw: Flaw | None = None
 
 
 @dataclass(frozen=True)
