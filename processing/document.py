@@ -3,11 +3,20 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
+from numbers import Real
 from typing import Any, Self
 
 
 class DataError(ValueError):
     """Input that cannot be used. The message says where it is and why."""
+
+    def __str__(self) -> str:
+        return legible(super().__str__())
+
+
+def legible(message: str) -> str:
+    """One line that is safe to print: the control characters in a user's text are spelt out, as in `\\x1b`."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in message)
 
 
 @dataclass(frozen=True)
@@ -111,13 +120,16 @@ class Document:
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any], source: str | None = None) -> Self:
-        """Read one record of the JSON Lines format. Keys that are absent or null count as empty."""
+        """Read one record of the JSON Lines format, or a pipeline's result together with its `text`.
+
+        Keys that are absent or null count as empty, and unknown keys are ignored.
+        """
         try:
             return cls(
                 text=record["text"],
                 id=None if record.get("id") is None else str(record["id"]),
                 relations=[
-                    Relation(link["head"], link["tail"], link["type"], link.get("score"))
+                    Relation(link["head"], link["tail"], _relation_type(link), _read_score(link))
                     for link in record.get("relations") or []
                 ],
                 clusters=[_read_spans(cluster) for cluster in record.get("clusters") or []],
@@ -158,6 +170,8 @@ class Document:
                 cause = "is empty or reversed"
             elif not isinstance(span.type, str | None):
                 cause = f"has the type {span.type!r}, which is not a string"
+            elif not _is_score(span.score):
+                cause = f"has the score {span.score!r}, which is not a number"
             else:
                 continue
             raise self.error(f"the span {span.start!r}-{span.end!r} in {layer} {cause}")
@@ -165,6 +179,8 @@ class Document:
     def _check_relation(self, relation: Relation) -> None:
         if not isinstance(relation.type, str):
             raise self.error(f"the relation type {relation.type!r} is not a string")
+        if not _is_score(relation.score):
+            raise self.error(f"a {relation.type} relation has the score {relation.score!r}, which is not a number")
         for argument in (relation.head, relation.tail):
             if type(argument) is not int or not 0 <= argument < len(self.entities):
                 count = len(self.entities)
@@ -180,10 +196,34 @@ class Document:
 
 _ASKED_LAYERS = ("entities", "relations")
 _SPAN_LAYERS = ("entities", "words", "sentences", "speakers", "annotations")
+_TYPE_KEYS = ("type", "entity_group", "label_name", "label", "entity_type")
+
+
+def type_in(item: Mapping[str, Any]) -> Any:
+    """The type of a span or a relation, under our key, the pipelines' or one that other programs use."""
+    return next((item[key] for key in _TYPE_KEYS if item.get(key) is not None), None)
+
+
+def _relation_type(link: Mapping[str, Any]) -> Any:
+    return type_in(link) or link["type"]
+
+
+def _is_score(score: Any) -> bool:
+    return score is None or isinstance(score, float) or (_is_number(score) and -(2**63) < score < 2**63)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _read_score(item: Mapping[str, Any]) -> Any:
+    """NumPy's numbers, which other pipelines give, become plain ones that JSON can hold."""
+    score = item.get("score")
+    return float(score) if score is not None and _is_score(score) else score
 
 
 def _read_spans(records: Iterable[Mapping[str, Any]]) -> list[Span]:
-    return [Span(span["start"], span["end"], span.get("type"), span.get("score")) for span in records]
+    return [Span(span["start"], span["end"], type_in(span), _read_score(span)) for span in records]
 
 
 def _write_all(items: Iterable[Span | Relation]) -> list[dict[str, Any]]:

@@ -43,3 +43,18 @@ def script(monkeypatch, capsys):
         return capsys.readouterr().out
 
     return run
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Save a file and read its documents. `text` goes beside a file of brat annotations."""
+    from asp_hf.formats import read_documents
+
+    def read(name, content, text="Ana Lima left Oslo .", **options):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        if path.suffix.lower() == ".ann":
+            path.with_suffix(".txt").write_bytes(text.encode())
+        return list(read_documents(path, **options))
+
+    return read

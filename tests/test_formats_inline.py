@@ -3,22 +3,9 @@
 import re
 
 import pytest
+from test_formats_reading import entities
 
-from asp_hf.formats import read_documents
 from asp_hf.processing.document import DataError
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        (tmp_path / "a.txt").write_bytes(content.encode())
-        return list(read_documents(tmp_path / "a.txt", **options))
-
-    return read
-
-
-def entities(document):
-    return [(document.text_of(entity), entity.type) for entity in document.entities]
 
 
 @pytest.mark.parametrize(
@@ -35,12 +22,12 @@ def entities(document):
     ],
 )
 def test_markup(read, line, text, expected):
-    (document,) = read(line, format="inline")
+    (document,) = read("a.txt", line, format="inline")
     assert (document.text, ",".join(map("=".join, entities(document)))) == (text, expected)
 
 
 def test_it_is_recognised_and_unmarked_lines_are_negative_examples(read):
-    documents = read("\ufeff[Oslo|LOC] won.\r\n\r\nIt rained.\r\nHi [Ana|PER]\r\n")
+    documents = read("a.txt", "\ufeff[Oslo|LOC] won.\r\n\r\nIt rained.\r\nHi [Ana|PER]\r\n")
     assert [(each.id, each.text, len(each.entities)) for each in documents] == [
         ("1", "Oslo won.", 1),
         ("3", "It rained.", 0),
@@ -50,17 +37,17 @@ def test_it_is_recognised_and_unmarked_lines_are_negative_examples(read):
 
 def test_prose_with_wiki_links_stays_prose(read, caplog):
     text = "See [[Oslo|the capital]].[22]\nAnd [[File:a.png|thumb|Bergen]] [sic].\n"
-    assert [(each.text, each.entities) for each in read(text)] == [(text, [])]
+    assert [(each.text, each.entities) for each in read("a.txt", text)] == [(text, [])]
     assert not caplog.text
 
 
 def test_a_little_markup_in_prose_is_reported(read, caplog):
-    assert len(read("[Oslo|LOC] won.\nIt rained.\nWe left.\n")) == 1
+    assert len(read("a.txt", "[Oslo|LOC] won.\nIt rained.\nWe left.\n")) == 1
     assert "--format inline" in caplog.text
 
 
 def test_relations_follow_the_text(read):
-    (document,) = read("[Ana|PER] met [Bo|PER] and [Bo|PER]. [Ana|works for|Bo#2] [Bo#1 | knows | Ana]")
+    (document,) = read("a.txt", "[Ana|PER] met [Bo|PER] and [Bo|PER]. [Ana|works for|Bo#2] [Bo#1 | knows | Ana]")
     assert document.text == "Ana met Bo and Bo."
     assert [(link.head, link.type, link.tail) for link in document.relations] == [(0, "works for", 2), (1, "knows", 0)]
 
@@ -70,7 +57,7 @@ def test_relations_follow_the_text(read):
     [
         ("Take [aspirin|drug now.", "the | in column 14 is not followed by a label and ]"),
         ("Take [aspirin|drug for [pain|disease].", "the | in column 14"),
-        ("Take aspirin|drug] now.", "|drug] ends an entity that no [ opens"),
+        ("Take aspirin|drug] now.", "'|drug]' ends an entity that no [ opens"),
         ("Take [aspirin|] now.", "the entity 'aspirin' has no label"),
         ("Take [ |drug] now.", "the entity with the label 'drug' has no text"),
         ("Take [aspirin|drug|pill] now.", "[aspirin|drug|pill] is a relation, which must come after the text"),
@@ -81,4 +68,4 @@ def test_relations_follow_the_text(read):
 )
 def test_malformed_markup_is_refused_with_its_line(read, line, message):
     with pytest.raises(DataError, match=re.escape(f"a.txt, line 2: {message}")):
-        read(f"[Oslo|LOC] won.\n{line}\n")
+        read("a.txt", f"[Oslo|LOC] won.\n{line}\n")

@@ -124,18 +124,6 @@ WITH_CLUSTERS = {
 SAMPLES = WITH_ENTITIES | WITH_RELATIONS | WITH_CLUSTERS
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, text=TEXT, **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        if path.suffix.lower() == ".ann":
-            path.with_suffix(".txt").write_bytes(text.encode())
-        return list(read_documents(path, **options))
-
-    return read
-
-
 def entities(document):
     return [(document.text_of(entity), entity.type) for entity in document.entities]
 
@@ -335,7 +323,7 @@ FAULTS = [
     ("a.json", json.dumps([SPERT | {"entities": []}]), "record 1: a Left relation names entity 0, but there are 0"),
     ("a.json", json.dumps([SPERT | {"entities": [ANA]}]), "record 1: the key 'type' is missing"),
     ("a.json", json.dumps([SPERT | {"tokens": TEXT}]), "record 1: the words of a sentence must be a list"),
-    ("a.json", lines({"sentence": WORDS, "relations": [[0, 1, 3, 3, "L"]]}), "line 1: a L relation names the words 0"),
+    ("a.json", lines({"sentence": WORDS, "ner": [], "relations": [[0, 1, 3, 3, "L"]]}), "line 1: a L relation names"),
     ("a.json", lines({"sentences": [["Os", "##lo"]], "subtoken_map": [0, 0]}), "line 1: these sentences hold word"),
     ("a.json", lines({"tokens": WORDS, "ner_tags": ["O"]}), "line 1: there are 5 words but 1 tags"),
     ("a.json", lines({"tokens": ["Ana"], "tags": [1]}), "line 1: the numbers in 'tags' have no names"),

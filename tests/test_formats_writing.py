@@ -82,7 +82,8 @@ def test_conll2012():
 
 def test_dygie():
     assert written([STORY], "dygie")[0] == (
-        '{"doc_key": "story_2", "sentences": [["Ana", "left", "Oslo", "Bank"], ["She", "waved"]], '
+        '{"doc_key": "story_2", "dataset": "default", '
+        '"sentences": [["Ana", "left", "Oslo", "Bank"], ["She", "waved"]], '
         '"ner": [[[0, 0, "PER"], [2, 3, "ORG"], [2, 2, "LOC"]], []], "relations": [[[0, 0, 2, 3, "Left"]], []], '
         '"clusters": [[[0, 0], [4, 4]]], "speakers": [["Bo", "Bo", "Bo", "Bo"], ["-", "-"]]}\n'
     )
@@ -102,7 +103,7 @@ def test_losses_are_counted(format, expected):
     assert written([STORY], format)[1] == expected
 
 
-@pytest.mark.parametrize("format", WRITE_FORMATS)
+@pytest.mark.parametrize("format", LAYERS)
 def test_random_documents_keep_their_labels(format, tmp_path):
     generator = random.Random(0)
     documents = [random_document(generator) for _ in range(150)]

@@ -40,6 +40,9 @@ def main(argv: list[str] | None = None) -> int:
         arguments.run(arguments)
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        print("asp-hf: interrupted", file=sys.stderr)
+        return 130
     except (ValueError, OSError, FloatingPointError) as error:
         print(f"asp-hf: error: {error}", file=sys.stderr)
         return 1

@@ -4,18 +4,19 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from ..formats import read_documents
 from ..metrics import bootstrap, score
 from ..processing.document import DataError, Document
-from .options import add_format_options
+from .options import add_format_options, reading_options
 
 _HEADLINE_METRICS = ("entity_f1", "relation_f1", "conll_f1")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("gold", metavar="GOLD", help="the right labels; --format applies to this file only")
+    parser.add_argument("gold", metavar="GOLD", help="the right labels; --format and --text-column apply to them only")
     parser.add_argument("predicted", metavar="PREDICTED", help="the same texts in the same order, in any format")
     parser.add_argument("--task", choices=("ner", "ere", "coref"), help="by default, all that GOLD has labels for")
     parser.add_argument("--symmetric", nargs="+", default=[], metavar="TYPE", help="relation types with no direction")
@@ -24,8 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    gold = list(read_documents(arguments.gold, format=arguments.format, columns=arguments.columns))
-    predicted = list(read_documents(arguments.predicted, columns=arguments.columns))
+    gold = list(read_documents(arguments.gold, **reading_options(arguments)))
+    predicted = _read_predictions(arguments)
     if not gold:
         raise DataError(f"{arguments.gold}: there are no documents")
     types = {relation.type for document in gold + predicted for relation in document.relations}
@@ -35,6 +36,13 @@ def run(arguments: Namespace) -> None:
     if arguments.interval:
         scores |= intervals(gold, predicted, scores, arguments.symmetric)
     report_scores(scores)
+
+
+def _read_predictions(arguments: Namespace) -> list[Document]:
+    """JSON Lines and pipes are UTF-8, as `predict` writes them, whatever the encoding of the gold file."""
+    is_own = ".jsonl" in Path(arguments.predicted.lower()).suffixes or arguments.predicted == "-"
+    encoding = None if is_own else arguments.encoding
+    return list(read_documents(arguments.predicted, columns=arguments.columns, encoding=encoding))
 
 
 def intervals(

@@ -8,12 +8,12 @@ if TYPE_CHECKING:
     from datasets import Dataset, Features
 
 
-def load_dataset(source: Source, *, format: str | None = None, columns: str | None = None) -> "Dataset":
-    """Read what `read_documents` reads into a dataset whose rows `Document.from_dict` accepts."""
+def load_dataset(source: Source, **options: str | None) -> "Dataset":
+    """Read as `read_documents` does, with its options, into a dataset whose rows `Document.from_dict` accepts."""
     from datasets import Dataset
 
     features = _features()
-    rows = [document.to_dict() for document in read_documents(source, format=format, columns=columns)]
+    rows = [document.to_dict() for document in read_documents(source, **options)]
     absent = {"id": None, "scheme": None, "asked": None, "links_only": False}
     table = {name: [row.get(name, absent.get(name, [])) for row in rows] for name in features}
     return Dataset.from_dict(table, features=features)

@@ -1,100 +1,111 @@
 """From a source to documents: open it, recognise its format and hand it to that format's reader."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from ..processing.document import DataError, Document
-from . import annotation_tools, brat, conll, conll2012, conllu, dygie, hub_layouts, inline, jsonl, plain_text, spert
-from .detection import detect_file, detect_record
-from .records import Record, read_records
-from .sources import dataset_records, fetch_dataset, files_in, is_dataset_id
-from .text_file import STANDARD_INPUT, TextFile, open_text
+from .catalogue import FORMATS
+from .detection import RECORD_FORMATS, detect_file, detect_record
+from .files import find_files
+from .records import Record
+from .sources import dataset_records, fetch_dataset, is_dataset_id
+from .text_file import FilePath, Options, log_warnings, open_text
 
 Source = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
-_RECORD_PARSERS: dict[str, Callable[[Record], Iterator[Document]]] = {
-    "jsonl": jsonl.parse,
-    "spert": spert.parse,
-    "dygie": dygie.parse,
-    "doccano": annotation_tools.parse_doccano,
-    "prodigy": annotation_tools.parse_prodigy,
-    "label-studio": annotation_tools.parse_label_studio,
-    "tags": hub_layouts.parse_tags,
-    "litbank": hub_layouts.parse_litbank,
-    "ontonotes": hub_layouts.parse_ontonotes,
-}
-_FILE_READERS: dict[str, Callable[[TextFile], Iterator[Document]]] = {
-    "conll": conll.read,
-    "conll2012": conll2012.read,
-    "conllu": conllu.read,
-    "brat": brat.read,
-    "inline": inline.read,
-    "text": plain_text.read_whole,
-    "lines": plain_text.read_lines,
-}
-READ_FORMATS = (*_RECORD_PARSERS, *_FILE_READERS)
+READ_FORMATS = tuple(sorted(FORMATS))
 
 
-def read_documents(source: Source, *, format: str | None = None, columns: str | None = None) -> Iterator[Document]:
+def read_documents(
+    source: Source,
+    *,
+    format: str | None = None,
+    columns: str | None = None,
+    text_column: str | None = None,
+    encoding: str | None = None,
+) -> Iterator[Document]:
     """Read documents one at a time. What a document cannot hold is logged as a warning, with a count.
 
     Args:
-        source: A file, a folder, `-` for standard input, a `datasets.Dataset` or any other iterable of records,
-            or a dataset on the Hub as `owner/name`, `owner/name:split` or `owner/name:config:split`.
+        source: A file, a folder, `-` for standard input, a data frame, a `datasets.Dataset` or any other iterable of
+            records, or a dataset on the Hub as `owner/name`, `owner/name:split` or `owner/name:config:split`.
         format: One of `READ_FORMATS`. By default it is recognised from the content.
         columns: The names of the columns of a tagged file, such as `word,_,_,ner`. Other formats ignore it.
+        text_column: The column of a table, or the key of a record, that holds the text. Other formats ignore it.
+        encoding: The encoding of text files, such as `cp1252` or `utf-16`. By default it is UTF-8.
 
     Raises:
         DataError: For faulty input, with the file, the line or record, and the cause.
     """
     if format not in (None, *READ_FORMATS):
         raise ValueError(f"unknown format {format!r}; choose from {', '.join(READ_FORMATS)}")
+    try:
+        "a".encode(encoding or "utf-8")
+    except LookupError:
+        raise ValueError(f"unknown encoding {encoding!r}; use a name such as cp1252 or utf-16") from None
+    options = Options(format, columns, text_column, encoding)
     if not isinstance(source, str | os.PathLike):
-        return _parse_records(dataset_records(source, "the dataset"), format)
+        return _read_dataset(source, "the dataset", options)
     if isinstance(source, str) and is_dataset_id(source):
-        return _parse_records(dataset_records(fetch_dataset(source), source), format)
-    return (document for path in _paths(Path(source), format) for document in _read_file(path, format, columns))
-
-
-def _paths(path: Path, format: str | None) -> list[Path]:
-    if path == STANDARD_INPUT:
-        return [path]
-    if not path.exists():
-        raise DataError(f"{path}: there is no such file or folder")
-    if not path.is_dir():
-        return [brat.sibling(path, ".ann") or path] if format == "brat" else [path]
-    files = files_in(path)
-    if format in ("text", "lines"):
-        files = [brat.sibling(file, ".txt") or file if file.suffix.lower() == ".ann" else file for file in files]
+        return _read_dataset(fetch_dataset(source), source, options)
+    files, strays = find_files(Path(source), options)
+    if strays:
+        names = ", ".join(repr(path.name) for path in strays[:3]) + (", ..." if strays[3:] else "")
+        log_warnings(str(source), Counter({f"stray files skipped ({names})": len(strays)}))
     if not files:
-        raise DataError(f"{path}: the folder has no files to read")
-    return files
+        raise DataError(f"{source}: the folder has no files to read")
+    return (document for path in files for document in _read_file(path, options))
 
 
-def _read_file(path: Path, format: str | None, columns: str | None) -> Iterator[Document]:
-    with open_text(path) as file:
-        name = format or detect_file(file, has_named_columns=columns is not None)
-        if name == "conll":
-            yield from conll.read(file, columns)
-        elif name in _FILE_READERS:
-            yield from _FILE_READERS[name](file)
-        else:
-            yield from _parse_records(read_records(file), format)
+def _read_file(path: FilePath, options: Options) -> Iterator[Document]:
+    with open_text(path, options) as file:
+        items = detect_file(file).read(file)
+        yield from _documents(items, options, options.format if options.format in RECORD_FORMATS else None)
 
 
-def _parse_records(records: Iterable[Record], format: str | None) -> Iterator[Document]:
-    for record in records:
-        yield from _parse_record(record, format or detect_record(record))
+def _read_dataset(dataset: Any, name: str, options: Options) -> Iterator[Document]:
+    if options.format not in (None, *RECORD_FORMATS):
+        raise DataError(f"{name}: {options.format} is a format of files, not of datasets")
+    warnings: Counter[str] = Counter()
+    yield from _documents(dataset_records(dataset, name, options, warnings), options, options.format)
+    log_warnings(name, warnings)
+
+
+def _documents(items: Iterable[Any], options: Options, format: str | None) -> Iterator[Document]:
+    """Pass documents on, and parse records."""
+
+    def format_of(item: Document | Record) -> str | None:
+        return None if isinstance(item, Document) else format or detect_record(item)
+
+    for name, run in groupby((_with_text(item, options.text_column) for item in items), format_of):
+        if name is None:
+            yield from run
+            continue
+        parsed = ((record, document) for record in run for document in _parse_record(record, name))
+        merge = RECORD_FORMATS[name].merge
+        yield from merge(parsed) if merge else (document for _, document in parsed)
+
+
+def _with_text(item: Any, key: str | None) -> Any:
+    """A record with the user's text column under the key `text`, where the parsers look for it."""
+    if key is None or isinstance(item, Document):
+        return item
+    if key in item.fields:
+        return replace(item, fields={**item.fields, key: None, "text": item.fields[key]})
+    if isinstance(task := item.fields.get("data"), Mapping) and key in task:
+        return replace(item, fields={**item.fields, "data": {"text": task[key]}})
+    raise item.error(f"there is no key {key!r}, only {list(item.fields)}")
 
 
 def _parse_record(record: Record, format: str) -> list[Document]:
     """Parsers trust a record to have the shape of their format; this is where it turns out not to."""
-    if format not in _RECORD_PARSERS:
-        raise record.error(f"{format} is a format of files, not of datasets")
     try:
-        documents = list(_RECORD_PARSERS[format](record))
+        documents = list(RECORD_FORMATS[format].parse(record))
     except DataError as error:
         raise record.error(str(error)) from None
     except KeyError as error:
@@ -103,4 +114,6 @@ def _parse_record(record: Record, format: str) -> list[Document]:
         raise record.error(f"this is not a well-formed {format} record ({error})") from error
     for document in documents:
         document.source = record.source
+    if documents:
+        record.report_unread()
     return documents

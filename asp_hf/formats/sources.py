@@ -1,32 +1,22 @@
-"""Finding what a source stands for: the files of a folder, or the rows of a dataset."""
+"""Sources that are not files: datasets on the Hub or in memory, and data frames."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ..processing.document import DataError
-from .brat import sibling
+from ..processing.document import DataError, Document
+from .columns.cells import Origin
+from .compression import plain_name
 from .detection import FORMAT_OF_SUFFIX
 from .records import Record
-from .text_file import log_warnings
+from .tables import table
+from .tables.parquet import with_label_names
+from .text_file import Options
 
 _DATASET_ID = re.compile(r"(?P<name>\w[\w.-]*/\w[\w.-]*)(?:(?::(?P<config>[^:]+))?:(?P<split>[\w.-]+(?:\[.*\])?))?")
-_NOT_DATA = re.compile(r"\..*|(?:readme|licen[cs]e)(?:\.\w+)?|.*\.conf", re.IGNORECASE)
-
-
-def files_in(folder: Path) -> list[Path]:
-    """The data files of a folder and the folders in it, by name. A brat document appears once, as its `.ann` file."""
-    files = []
-    for path in sorted(folder.iterdir()):
-        if _NOT_DATA.fullmatch(path.name):
-            continue
-        if path.is_dir():
-            files += files_in(path)
-        elif path.suffix.lower() != ".txt" or not sibling(path, ".ann"):
-            files.append(path)
-    return files
 
 
 def is_dataset_id(source: str) -> bool:
@@ -34,7 +24,7 @@ def is_dataset_id(source: str) -> bool:
     path = Path(source)
     if not _DATASET_ID.fullmatch(source) or path.parent.is_dir():
         return False
-    return path.suffix.lower() not in (*FORMAT_OF_SUFFIX, ".txt", ".ann")
+    return plain_name(path.name).suffix.lower() not in (*FORMAT_OF_SUFFIX, ".xml", ".zip")
 
 
 def fetch_dataset(source: str) -> Any:
@@ -48,25 +38,19 @@ def fetch_dataset(source: str) -> Any:
         raise DataError(f"{source} is neither a file nor a dataset that can be loaded: {error}") from error
 
 
-def dataset_records(dataset: Iterable[Any], name: str) -> Iterator[Record]:
+def dataset_records(dataset: Any, name: str, options: Options, warnings: Counter[str]) -> Iterator[Document | Record]:
     """The rows of a dataset, with class labels turned into their names."""
+    if hasattr(dataset, "itertuples"):  # A data frame, which would iterate over the names of its columns.
+        rows = dataset.astype(object).where(dataset.notna(), None).itertuples(index=False)
+        yield from table.read(table.numbered(dataset.columns, rows), Origin(name, "row", options, warnings), count(1))
+        return
     if isinstance(dataset, Mapping):
         if len(dataset) != 1:
             raise DataError(f"{name} has the splits {', '.join(map(str, dataset))}; choose one, as in owner/name:test")
         (dataset,) = dataset.values()
+        if isinstance(dataset, str):
+            raise DataError(f"{name} is a single record; put it in a list")
     features = getattr(dataset, "features", None) or {}
     rows = dataset.with_format(None) if hasattr(dataset, "with_format") else dataset
-    warnings: Counter[str] = Counter()
     for index, row in enumerate(rows):
-        yield Record(_with_names(row, features), f"{name}, row {index}", warnings)
-    log_warnings(name, warnings)
-
-
-def _with_names(value: Any, feature: Any) -> Any:
-    if isinstance(value, Mapping) and isinstance(feature, Mapping):
-        return {key: _with_names(item, feature.get(key)) for key, item in value.items()}
-    if isinstance(value, list) and hasattr(feature, "feature"):
-        return [_with_names(item, feature.feature) for item in value]
-    if isinstance(value, int) and value >= 0 and hasattr(feature, "names"):
-        return feature.names[value]
-    return value
+        yield Record.of(with_label_names(row, features), f"{name}, row {index}", warnings)

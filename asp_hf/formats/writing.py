@@ -2,41 +2,59 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
-from typing import TextIO
+from typing import Any, TextIO
 
-from ..processing.document import Document, Relation, Span
-from . import conll, conll2012, dygie, jsonl, spert
+from ..processing.document import DataError, Document, Relation, Span
 from .atomic import atomic_write
+from .catalogue import FORMATS
+from .compression import plain_name
 
-_WRITERS = {
-    "jsonl": (jsonl.write, None),
-    "spert": (spert.write, spert.HOLDS),
-    "conll": (conll.write, conll.HOLDS),
-    "conll2012": (conll2012.write, conll2012.HOLDS),
-    "dygie": (dygie.write, dygie.HOLDS),
-}
+_WRITERS = {name: row.writer for name, row in sorted(FORMATS.items()) if row.writer}
 WRITE_FORMATS = tuple(_WRITERS)
+
+Destination = str | os.PathLike[str] | TextIO
 
 
 def write_documents(
-    documents: Iterable[Document], destination: str | os.PathLike[str] | TextIO, format: str = "jsonl"
+    documents: Iterable[Document | Mapping[str, Any]], destination: Destination, format: str | None = None
 ) -> Counter[str]:
     """Write documents as they come, to an open stream or to a file that appears only once it is whole.
+
+    Args:
+        documents: Documents, or the results of a pipeline with their text, as in `{"text": text, **ere(text)}`.
+        format: One of `WRITE_FORMATS`. By default it is `csv` for a file that is named so, and otherwise `jsonl`.
 
     Returns:
         What the format could not hold, as in `{"relations": 455}`. Only `jsonl` holds everything.
     """
+    format = format or default_format(destination)
     if format not in _WRITERS:
         raise ValueError(f"cannot write the format {format!r}; choose from {', '.join(WRITE_FORMATS)}")
     if isinstance(destination, str | os.PathLike):
         with atomic_write(destination) as stream:
             return write_documents(documents, stream, format)
-    write, holds = _WRITERS[format]
+    writer, whole = _WRITERS[format], _as_documents(documents)
     lost: Counter[str] = Counter()
-    destination.writelines(write(documents if holds is None else _restricted(documents, holds, lost), lost))
+    destination.writelines(writer.write(_restricted(whole, writer.holds, lost) if writer.holds else whole, lost))
     return +lost
+
+
+def default_format(destination: Destination | None) -> str:
+    is_path = isinstance(destination, str | os.PathLike)
+    return "csv" if is_path and plain_name(str(destination)).suffix.lower() == ".csv" else "jsonl"
+
+
+def _as_documents(items: Any) -> Iterator[Document]:
+    for index, item in enumerate([items] if isinstance(items, Document | Mapping) else items):
+        if isinstance(item, Mapping):
+            yield Document.from_dict(item, f"item {index}")
+        elif hasattr(item, "to_dict"):  # Code loaded from a model's repository has its own class of documents.
+            yield item
+        else:
+            example = '{"text": text, "entities": ner(text)}'
+            raise DataError(f"item {index}: expected a Document or a dict like {example}, not {type(item).__name__}")
 
 
 def _restricted(documents: Iterable[Document], holds: Set[str], lost: Counter[str]) -> Iterator[Document]:
@@ -51,8 +69,9 @@ def _restricted(documents: Iterable[Document], holds: Set[str], lost: Counter[st
             sentences=document.sentences if "sentence breaks" in holds else [],
         )
         items: list[Span | Relation] = [*kept.entities, *kept.relations, *kept.mentions]
-        lost["probabilities"] += sum(item.score is not None for item in items)
-        lost["types of mentions"] += sum(mention.type is not None for mention in kept.mentions)
+        if "probabilities" not in holds:
+            lost["probabilities"] += sum(item.score is not None for item in items)
+            lost["types of mentions"] += sum(mention.type is not None for mention in kept.mentions)
         yield kept
 
 

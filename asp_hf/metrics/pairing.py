@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import filterfalse, zip_longest
+from unicodedata import category
 
 from ..processing.document import Document, Span
 
@@ -10,13 +11,35 @@ _EXCERPT_LENGTH = 30
 
 
 def pair_documents(gold: Iterable[Document], predicted: Iterable[Document]) -> Iterator[tuple[Document, Document]]:
-    """Pair documents by position, with the offsets of both referring to the gold text."""
+    """Pair documents by position, with the offsets of both referring to the gold text and their spans trimmed."""
     for count, (truth, guess) in enumerate(zip_longest(gold, predicted)):
         if guess is None:
             raise truth.error(f"gold document {count + 1} has no prediction; there are only {count}")
         if truth is None:
             raise guess.error(f"prediction {count + 1} has no gold document; there are only {count}")
+        truth, guess = _trimmed(truth), _trimmed(guess)
         yield truth, guess if truth.text == guess.text else _moved_onto(truth, guess, _align(truth, guess, count + 1))
+
+
+def _trimmed(document: Document) -> Document:
+    """The spans as training sees them: without white space or invisible characters at their edges."""
+
+    def is_blank(index: int) -> bool:
+        return document.text[index].isspace() or category(document.text[index]).startswith("C")
+
+    def trim(span: Span) -> Span:
+        start = next(filterfalse(is_blank, range(span.start, span.end)), span.end)
+        end = next(filterfalse(is_blank, reversed(range(start, span.end))), start - 1) + 1
+        return replace(span, start=start, end=end)
+
+    def is_visible(span: Span) -> bool:
+        return not all(map(is_blank, range(span.start, span.end)))
+
+    if not any(is_blank(span.start) or is_blank(span.end - 1) for span in document.entities + document.mentions):
+        return document
+    kept = document.keep_entities(is_visible)
+    clusters = (list(map(trim, filter(is_visible, cluster))) for cluster in document.clusters)
+    return replace(kept, entities=list(map(trim, kept.entities)), clusters=list(filter(None, clusters)))
 
 
 def _align(gold: Document, predicted: Document, number: int) -> list[tuple[Span, Span]]:

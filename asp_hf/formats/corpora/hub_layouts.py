@@ -5,19 +5,39 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
-from ..processing.document import DataError, Document
-from .records import Record
-from .tags import are_bare_labels, is_tag, spans_from_bare_labels, spans_from_tags
-from .tokenized import Tokenized, WordSpan, speaker_name
+from ...processing.document import DataError, Document
+from ..records import Record
+from ..tags import STANDARD, are_bare_labels, find_spelling, spans_from_bare_labels
+from ..tokenized import Tokenized, WordSpan, speaker_name
 
-TAG_KEYS = ("ner_tags", "tags", "labels")
+_TAG_KEYS = ("ner_tags", "tags", "labels")
+_OTHER_TAG_KEYS = ("ner", "ner_labels", "label", "tag", "bio", "iob", "entities")
 _CONLL03_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC", "B-MISC", "I-MISC")
+
+
+def recognises_tags(record: Record) -> bool:
+    has_words = record.first_present("tokens") or isinstance(record.first_item("words"), str)
+    return bool(has_words) and not ("text" in record.fields and record.first_item_has("tokens", "start"))
+
+
+def recognises_litbank(record: Record) -> bool:
+    return "coref_chains" in record.fields
+
+
+def recognises_ontonotes(record: Record) -> bool:
+    return isinstance(record.fields.get("sentences"), Mapping) or isinstance(record.first_item("sentences"), Mapping)
+
+
+def tag_key(record: Record) -> str | None:
+    """The key of the tags. Under a less usual name, only a list of strings counts."""
+    others = (key for key in _OTHER_TAG_KEYS if isinstance(record.first_item(key), str))
+    return record.first_present(*_TAG_KEYS) or next(others, None)
 
 
 def parse_tags(record: Record) -> Iterator[Document]:
     """`tokens` or `words`, with one tag each or none at all."""
-    words = record.fields[record.first_present("tokens", "words") or "tokens"]
-    key = record.first_present(*TAG_KEYS)
+    words = record[record.first_present("tokens", "words") or "tokens"]
+    key = tag_key(record)
     tags = _named_tags(record, key) if key else ["O"] * len(words)
     if len(tags) != len(words):
         raise DataError(f"there are {len(words)} words but {len(tags)} tags")
@@ -26,7 +46,7 @@ def parse_tags(record: Record) -> Iterator[Document]:
 
 def parse_litbank(record: Record) -> Iterator[Document]:
     """`sentences` of words, and `coref_chains` of `[sentence, first word, last word]`."""
-    sentences = record.fields["sentences"]
+    sentences = record["sentences"]
     bounds = dict(enumerate(_sentence_bounds(sentences)))
     clusters = []
     for chain in record.list_of("coref_chains"):
@@ -56,12 +76,14 @@ def _named_tags(record: Record, key: str) -> list[str]:
 
 
 def _decode(tags: list[str]) -> list[WordSpan]:
-    if are_bare_labels(tags):
+    spelling = find_spelling(tags)
+    if spelling is None and are_bare_labels(tags):
         return spans_from_bare_labels(tags)
+    spelling = spelling or STANDARD
     for tag in tags:
-        if not is_tag(tag):
-            raise DataError(f"{tag!r} is not a tag such as O, B-PER or I-PER")
-    return spans_from_tags(tags)
+        if not spelling.standard(tag):
+            raise DataError(f"{tag!r} is not a tag such as O, {spelling.example}")
+    return spelling.decode(tags)
 
 
 def _ontonotes_part(sentences: list[Mapping[str, Any]]) -> Tokenized:

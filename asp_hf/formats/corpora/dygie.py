@@ -8,12 +8,17 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from ..processing.document import DataError, Document, Relation
-from .records import Record, to_json
-from .splitting import split_into_words
-from .tokenized import Tokenized, WordSpan, speaker_name
+from ...processing.document import DataError, Document, Relation
+from ..records import Record, to_json
+from ..splitting import split_into_words
+from ..tokenized import Tokenized, WordSpan, speaker_name
 
 HOLDS = frozenset({"ids", "entities", "relations", "clusters", "sentence breaks", "speakers"})
+_DATASET = "default"  # DyGIE++ requires this name, and keeps a set of labels for each.
+
+
+def recognises(record: Record) -> bool:
+    return "sentences" in record.fields or "sentence" in record.fields
 
 
 def parse(record: Record) -> Iterator[Document]:
@@ -22,12 +27,12 @@ def parse(record: Record) -> Iterator[Document]:
         raise DataError("these sentences hold word pieces; give the file that they were made from")
     entities = [WordSpan(first, last + 1, label) for first, last, label, *_ in _flattened(record, "ner")]
     record.warnings["events skipped"] += len(_flattened(record, "events"))
-    record.warnings.update(f"lists under {key!r} skipped" for key in fields if key.startswith("predicted_"))
+    relations = _read_relations(record, entities)
     yield Tokenized(
-        sentences=[fields["sentence"]] if "sentence" in fields else fields["sentences"],
+        sentences=[record["sentence"]] if "sentence" in fields else record["sentences"],
         id=record.identifier("doc_key", "id"),
         entities=entities,
-        relations=_read_relations(record, entities),
+        relations=relations,
         clusters=[[WordSpan(first, last + 1) for first, last in cluster] for cluster in record.list_of("clusters")],
         speakers=[speaker_name(name) for name in _flattened(record, "speakers")],
     ).to_document()
@@ -38,7 +43,7 @@ def write(documents: Iterable[Document], lost: Counter[str]) -> Iterator[str]:
         tokenized = split_into_words(document, lost)
         lost["which type of a doubly labelled span a relation means"] += _count_ambiguous(tokenized)
         key = f"document-{number}" if document.id is None else document.id
-        yield to_json({"doc_key": key} | _layers(tokenized)) + "\n"
+        yield to_json({"doc_key": key, "dataset": _DATASET} | _layers(tokenized)) + "\n"
 
 
 def _flattened(record: Record, key: str) -> list[Any]:
@@ -47,13 +52,18 @@ def _flattened(record: Record, key: str) -> list[Any]:
 
 
 def _read_relations(record: Record, entities: list[WordSpan]) -> list[Relation]:
+    """Without a key `ner`, the arguments are added to the entities, without a type."""
     indices = _first_entity_at(entities)
     relations = []
     for head_first, head_last, tail_first, tail_last, label, *_ in _flattened(record, "relations"):
         head, tail = (head_first, head_last), (tail_first, tail_last)
         for first, last in (head, tail):
-            if (first, last) not in indices:
+            if (first, last) in indices:
+                continue
+            if record.first_present("ner"):
                 raise DataError(f"a {label} relation names the words {first} to {last}, which are not an entity")
+            indices[first, last] = len(entities)
+            entities.append(WordSpan(first, last + 1))
         relations.append(Relation(indices[head], indices[tail], label))
     return relations
 

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ..processing.document import Document
+from ...processing.document import Document
+from ..splitting import split_into_words
+from ..text_file import Line, TextFile
+from ..tokenized import Tokenized, speaker_name
 from .brackets import BracketMatcher, brackets_from_clusters
 from .cells import as_cell, split_cells
-from .splitting import split_into_words
-from .text_file import Line, TextFile
-from .tokenized import Tokenized, speaker_name
 
 HOLDS = frozenset({"ids", "clusters", "sentence breaks", "speakers"})
 BEGIN = re.compile(r"#\s*begin document\b(?P<title>.*)")
@@ -18,7 +18,12 @@ _TITLE = re.compile(r"\((?P<name>.*)\);?(?:\s*part\s+(?P<part>\d{1,9}))?")
 _ID = re.compile(r"(?P<name>.+)_(?P<part>0|[1-9]\d{0,2})")
 _WORD_COLUMN = 3
 _SPEAKER_COLUMN = 9
+_NAME_COLUMN = 10
 _FULL_WIDTH = 12
+
+
+def recognises(file: TextFile) -> bool:
+    return any(map(BEGIN.match, file.sample[:20]))
 
 
 def read(file: TextFile) -> Iterator[Document]:
@@ -82,6 +87,8 @@ def _read_body(file: TextFile, lines: list[Line]) -> Tokenized:
         position = len(document.speakers)
         document.sentences[-1].append(_word(cells))
         document.speakers.append(speaker_name(cells[_SPEAKER_COLUMN]) if len(cells) >= _FULL_WIDTH else None)
+        if len(cells) >= _FULL_WIDTH and cells[_NAME_COLUMN].startswith("("):
+            file.warnings[f"named entities in column {_NAME_COLUMN + 1} skipped"] += 1
         if cells[-1] not in ("-", "_"):
             for bracket in matcher.parse(cells[-1], number):
                 matcher.add(bracket, position, position + 1, number)

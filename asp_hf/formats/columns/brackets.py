@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from .text_file import TextFile
-from .tokenized import WordSpan
+from ..text_file import TextFile
+from ..tokenized import WordSpan
 
 _BRACKET = re.compile(r"(?P<opens>\()?(?P<name>[^()|]+)(?P<closes>\))?\|?")
 

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 
-from ..processing.document import DataError, Document, Relation, Span
-from .text_file import TextFile, located
+from ...processing.document import DataError, Document, Relation, Span
+from ..text_file import TextFile, located
 
-_CELL = r"(?:[^\[\]|\\]|\\.)*+"
+_CELL = r"(?:[^\[\]|\\]++|\\.)*+"
 _WIKI_LINK = r"\[\[[^\[\]|]*+\|[^\[\]]*+\]\]"
 _TOKEN = re.compile(
     rf"""(?P<wiki_link>{_WIKI_LINK})
@@ -24,7 +25,12 @@ _HINT = r"mark an entity as [aspirin|drug], and put \ before a [, ] or | that is
 
 
 def has_markup(line: str) -> bool:
-    return any(match["entity"] for match in _ENTITY.finditer(line))
+    return "|" in line and any(match["entity"] for match in _ENTITY.finditer(line))
+
+
+def recognises(file: TextFile) -> bool:
+    marked = sum(map(has_markup, file.sample))
+    return marked > 0 and marked * 2 >= len(file.sample)
 
 
 def read(file: TextFile) -> Iterator[Document]:
@@ -42,7 +48,7 @@ class _Parser:
     """Each `[` goes into the text, and is taken out again if it turns out to open an entity."""
 
     warnings: Counter[str]
-    characters: list[str] = field(default_factory=list)
+    pieces: list[str] = field(default_factory=list)
     openings: list[int] = field(default_factory=list)
     entities: list[Span] = field(default_factory=list)
     links: list[tuple[str, ...]] = field(default_factory=list)
@@ -62,37 +68,31 @@ class _Parser:
 
     def _add_text(self, token: re.Match[str]) -> None:
         if token[0] == "[":
-            self.openings.append(len(self.characters))
+            self.openings.append(len(self.pieces))
         elif token[0] == "]" and self.openings:
             self.openings.pop()
         elif token[0] == "|" and self.openings:
             raise DataError(f"the | in column {token.start() + 1} is not followed by a label and ]; {_HINT}")
         self.warnings["wiki links such as [[a|b]], read as text"] += bool(token["wiki_link"])
-        self.characters += _unescaped(token[0])
+        self.pieces.append(_unescaped(token[0]))
 
     def _close_entity(self, label: str) -> None:
         if not self.openings:
-            raise DataError(f"|{label}] ends an entity that no [ opens; {_HINT}")
-        start, end = self.openings.pop(), len(self.characters)
-        # Markup and the blanks just inside it are emptied rather than removed, so that places stay valid.
-        self.characters[start] = ""
-        for places in (range(start, end), range(end - 1, start, -1)):
-            for place in places:
-                if self.characters[place].strip():
-                    break
-                self.characters[place] = ""
-            else:
-                raise DataError(f"the entity with the label {label!r} has no text; {_HINT}")
+            raise DataError(f"{f'|{label}]'!r} ends an entity that no [ opens; {_HINT}")
+        start = self.openings.pop()
+        # Markup is emptied rather than removed, so that the places of the other pieces stay valid.
+        self.pieces[start : start + 2] = ["", *map(str.lstrip, self.pieces[start + 1 : start + 2])]
+        self.pieces[-1] = self.pieces[-1].rstrip()
         if not label:
-            raise DataError(f"the entity {''.join(self.characters[start:])!r} has no label; {_HINT}")
-        self.entities.append(Span(start, end, label))
+            raise DataError(f"the entity {''.join(self.pieces[start:])!r} has no label; {_HINT}")
+        self.entities.append(Span(start, len(self.pieces), label))
 
     def _document(self) -> Document:
-        offsets = [0]
-        for character in self.characters:
-            offsets.append(offsets[-1] + len(character))
-        text = "".join(self.characters).rstrip()
+        offsets = list(accumulate(map(len, self.pieces), initial=0))
+        text = "".join(self.pieces).rstrip()
         entities = [Span(offsets[span.start], offsets[span.end], span.type) for span in self.entities]
+        if empty := [span for span in entities if span.start == span.end]:
+            raise DataError(f"the entity with the label {empty[0].type!r} has no text; {_HINT}")
         entities.sort(key=lambda span: (span.start, -span.end))
         places: dict[str, list[int]] = {}
         for index, span in enumerate(entities if self.links else []):

@@ -1,0 +1,1 @@
+"""Plain text, and the two formats of this project."""

@@ -1,0 +1,45 @@
+"""The project's own JSON Lines: `Document.to_dict()`, one document a line."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields
+from typing import Any
+
+from ...processing.document import Document, type_in
+from ..offsets import Mark, in_characters
+from ..records import Record, to_json
+
+_KEYS = {field.name for field in fields(Document)}
+_SPAN_KEYS = {"start", "end", "score", "id", "text", "word"}
+
+
+def recognises(record: Record) -> bool:
+    return "text" in record.fields
+
+
+def parse(record: Record) -> Iterator[Document]:
+    record.read_keys |= _KEYS
+    entities = record.list_of("entities")
+    for entity in entities:
+        if isinstance(entity, Mapping) and type_in(entity) is None:
+            unknown = (key for key, value in entity.items() if value is not None and key not in _SPAN_KEYS)
+            record.warnings.update(f"entities without a type, whose key {key!r} was skipped" for key in unknown)
+    if record.first_item_has("entities", "text", "word"):
+        entities = _as_quoted(entities, record)
+    yield Document.from_dict({**record.fields, "entities": entities})
+
+
+def write(documents: Iterable[Document], lost: Counter[str]) -> Iterator[str]:
+    for document in documents:
+        yield to_json(document.to_dict()) + "\n"
+
+
+def _as_quoted(entities: list[Any], record: Record) -> list[Any]:
+    """Entities that repeat their text come from another program, which may count offsets in its own way."""
+    text = record["text"]
+    marks = [Mark([(each["start"], each["end"])], None, quote=each.get("text", each.get("word"))) for each in entities]
+    marks = in_characters(text, marks, record.warnings)
+    # No error, since token classifiers give a word as their tokenizer spells it.
+    record.warnings["entities whose word is not the text at their offsets"] += sum(m.is_misquoted(text) for m in marks)
+    bounds = (mark.pieces[0] for mark in marks)
+    return [{**entity, "start": start, "end": end} for entity, (start, end) in zip(entities, bounds, strict=True)]

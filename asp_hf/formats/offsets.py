@@ -1,0 +1,112 @@
+"""Offsets as other programs count them.
+
+A browser counts an emoji as two, and a text box counts CRLF as one. No export says which way it counts, so each text's
+own spans settle it: by the tool's copy of their text where there is one, and otherwise by how they fit the words.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import regex
+
+_ASTRAL = "[\U00010000-\U0010ffff]"
+# Each way of counting, and the stretches of text that it counts differently.
+_COUNTINGS = {
+    "UTF-16 units": re.compile(_ASTRAL),
+    "CRLF as one character": re.compile("\r\n"),
+    "UTF-16 units, and CRLF as one character": re.compile(f"{_ASTRAL}|\r\n"),
+    "UTF-8 bytes": re.compile("[^\0-\x7f]"),
+}
+_BYTES = "UTF-8 bytes"
+_INSIDE_WORD = regex.compile(r"(?V1)[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]{2}")
+
+
+@dataclass
+class Mark:
+    """A span as a tool stored it.
+
+    Attributes:
+        pieces: Its start and end, or those of each fragment.
+        key: The name by which relations refer to it.
+        quote: The tool's copy of its text.
+        where: Its place in the file, if that is more exact than its document's.
+    """
+
+    pieces: list[tuple[int, int]]
+    type: str | None
+    key: Hashable = None
+    quote: str | None = None
+    where: str | None = None
+
+    def text_in(self, text: str) -> str:
+        return " ".join(text[start:end] for start, end in self.pieces)
+
+    def is_misquoted(self, text: str) -> bool:
+        """Tools write a line break inside a quote as a space or as `\\n`, so white space is not compared."""
+        if self.quote is None:
+            return False
+        found = "".join(self.text_in(text).split())
+        return all(found != "".join(each.split()) for each in (self.quote, re.sub(r"\\[nr]", " ", self.quote)))
+
+
+def in_characters(text: str, marks: list[Mark], warnings: Counter[str]) -> list[Mark]:
+    """The marks with offsets that count characters. They move only if another way of counting fits them better."""
+    if not marks or (text.isascii() and "\r\n" not in text):
+        return marks
+    if not all(type(offset) is int for mark in marks for offset in chain(*mark.pieces)):
+        return marks
+    readings = {"characters": marks}
+    for name in _COUNTINGS:
+        # Bytes would shift spans in most languages, which is too bold a guess without a quote.
+        moved = _moved(text, marks, name) if name != _BYTES or any(mark.quote for mark in marks) else None
+        if moved and moved not in readings.values():
+            readings[name] = moved
+    if len(readings) == 1:
+        return marks
+    misfits = {name: _misfit(text, reading) for name, reading in readings.items()}
+    best = [name for name in readings if misfits[name] == min(misfits.values())]
+    chosen = max(best, key=lambda name: warnings[_note(name)])  # Earlier texts of the file break a tie.
+    if len(best) > 1 and not warnings[_note(chosen)]:
+        warnings[f"texts whose offsets may count {' or '.join(best)}, read as the first"] += 1
+    elif chosen != "characters":
+        warnings[_note(chosen)] += 1
+    return readings[chosen]
+
+
+def _note(counting: str) -> str:
+    return f"texts whose offsets count {counting}, which were converted"
+
+
+def _moved(text: str, marks: Sequence[Mark], counting: str) -> list[Mark] | None:
+    """The marks if they were counted in this way; None if an offset would then fall inside a character."""
+    starts, ends, drifts = [-1], [-1], [0]  # Of each stretch as the tool counts, and how far it is ahead after it.
+    for match in _COUNTINGS[counting].finditer(text):
+        stretch = match[0]
+        width = len(stretch.encode(errors="surrogatepass")) if counting == _BYTES else 1 if stretch == "\r\n" else 2
+        starts.append(match.start() + drifts[-1])
+        ends.append(starts[-1] + width)
+        drifts.append(drifts[-1] + width - len(stretch))
+    places = {}
+    for offset in (offset for mark in marks for offset in chain(*mark.pieces)):
+        passed = bisect_right(ends, offset)
+        if passed < len(starts) and starts[passed] < offset:
+            return None
+        places[offset] = offset - drifts[passed - 1]
+    return [replace(mark, pieces=[(places[start], places[end]) for start, end in mark.pieces]) for mark in marks]
+
+
+def _misfit(text: str, marks: Sequence[Mark]) -> tuple[int, ...]:
+    """Counts of the signs of wrong offsets, the gravest first."""
+    pieces = [piece for mark in marks for piece in mark.pieces]
+    inside = [(start, end) for start, end in pieces if 0 <= start < end <= len(text)]
+    edges = [text[index] for start, end in inside for index in (start, end - 1)]
+    return (
+        sum(mark.is_misquoted(text) for mark in marks),
+        len(pieces) - len(inside),
+        sum(offset > 0 and bool(_INSIDE_WORD.match(text, offset - 1)) for offset in chain(*inside)),
+        sum(not edge.isalnum() for edge in edges),
+    )

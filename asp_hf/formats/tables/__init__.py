@@ -1,0 +1,1 @@
+"""Tables, as spreadsheets and data frames save them."""

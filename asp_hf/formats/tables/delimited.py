@@ -1,0 +1,97 @@
+"""CSV and TSV, with commas, semicolons, tabs or bars between the cells."""
+
+import csv
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from ...processing.document import Document
+from ..columns.cells import Origin, Row, column_names
+from ..records import Record
+from ..text_file import MAX_RECORD_LENGTH, Line, TextFile
+from . import findings, table
+
+SUFFIXES = (".csv", ".tsv", ".tab")
+_SEPARATORS = "\t,;|"
+_ONE_COLUMN = "\0"  # No text has this character.
+
+
+class _Dialect(NamedTuple):
+    separator: str
+    is_padded: bool = False
+
+
+def recognises(file: TextFile) -> bool:
+    """Under another suffix it takes tags, or a header with the name `text` above rows of its width."""
+    if file.suffix in SUFFIXES:
+        return not (file.options.columns and _find_dialect(file).separator in ("\t", _ONE_COLUMN))
+    rows = _sample_rows(file, _find_dialect(file))
+    if table.has_a_word_a_row(rows):
+        return True
+    header = table.find_header(rows, file.options.text_column)
+    if not header or file.options.text_column:
+        return bool(header)
+    widths = [len(row.cells) for row in rows if row.number > header.number]
+    names = column_names(header.cells)
+    is_header = header == rows[0] and "text" in names and len(names) > 1 and all(len(name) < 30 for name in names)
+    return tuple(header.cells) == findings.HEADER or (is_header and widths.count(len(names)) * 2 > len(widths))
+
+
+def read(file: TextFile) -> Iterator[Document | Record]:
+    rows = _split(file, _find_dialect(file), file)
+    return table.read(rows, Origin(file.name, "line", file.options, file.warnings), count(1))
+
+
+def _find_dialect(file: TextFile) -> _Dialect:
+    """The separator that gives the widest header, or else the most rows of one width."""
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows = _sample_rows(file, _Dialect(separator), 60)
+        header = table.find_header(rows, file.options.text_column)
+        widths = Counter(len(row.cells) for row in rows if row.cells[1:])
+        if header and not header.cells[1:]:
+            return 1, separator == _ONE_COLUMN
+        return len(header.cells) if header else 0, max(widths.values(), default=0)
+
+    separator = max(_ONE_COLUMN + _SEPARATORS, key=fit)
+    rows = (row.cells[1:] for row in _sample_rows(file, _Dialect(separator), 60) if row.cells[1:])
+    return _Dialect(separator, all(cell.startswith(" ") for cell in next(rows, [""])))
+
+
+def _sample_rows(file: TextFile, dialect: _Dialect, size: int | None = None) -> list[Row]:
+    """The first rows. Their lines may be cut short, so quotes that do not match are no error yet."""
+    lines = map(Line._make, enumerate(file.sample[:size]))
+    return list(_split(lines, dialect, file, is_sample=True))
+
+
+def _split(lines: Iterable[Line], dialect: _Dialect, file: TextFile, is_sample: bool = False) -> Iterator[Row]:
+    """Files of tabs or of one column are often written without quoting, so there a stray quote is text."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_LENGTH))
+    unread, again, taken = iter(lines), deque[Line](), list[Line]()
+
+    def take() -> str | None:
+        line = again.popleft() if again else next(unread, None)
+        taken.extend([line] if line else [])
+        return line.text if line else None
+
+    while True:
+        taken.clear()
+        reader = csv.reader(
+            iter(take, None), delimiter=dialect.separator, skipinitialspace=dialect.is_padded, strict=True
+        )
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            last = taken[-1].text.rstrip("\r\n")
+            if last != last.rstrip() and last.rstrip().endswith('"'):  # Blanks after the closing quote.
+                again.extendleft(reversed([*taken[:-1], taken[-1]._replace(text=f"{last.rstrip()}\n")]))
+                continue
+            if dialect.separator not in ("\t", _ONE_COLUMN) and not is_sample:
+                cause = f'the quotes of this row do not match ({error}); write a quote inside a quoted cell as ""'
+                raise file.error(taken[0].number, cause) from None
+            again.extendleft(reversed(taken[1:]))
+            cells = taken[0].text.rstrip("\r\n").split(dialect.separator)
+        yield table.row_of(taken[0].number, cells)
