@@ -168,6 +168,27 @@ def test_resampling_one_document_gives_its_score(metric):
     assert bootstrap(gold, predicted, metric, symmetric=["Met"], samples=10) == approx((expected, expected))
 
 
+@pytest.mark.parametrize("blank", [" ", "\n", "\xa0", "\u200b"])
+def test_blank_edges_do_not_count(blank):
+    def document(*entities):
+        mentions = [replace(entity, type=None) for entity in entities[:2]]
+        text = f"Ana{blank}met{blank}Bo{blank}"
+        return Document(text, entities=list(entities), relations=[Relation(0, 1, "Met")], clusters=[mentions])
+
+    sloppy, exact = document(Span(0, 4, "PER"), Span(7, 11, "PER"), Span(3, 4, "PER")), document(ANA, BO)
+    for gold, predicted in ((sloppy, exact), (exact, sloppy)):
+        scores = score([gold], [predicted])
+        assert (scores["entity_f1"], scores["relation_f1"], scores["conll_f1"]) == (1, 1, 1)
+    assert score([sloppy], [document(ANA, Span(8, 9, "PER"))])["entity_f1"] == 0.5
+
+
+def test_types_under_another_key_are_scored(tmp_path, capsys):
+    for name, key, label in (("gold", "label", "PER"), ("predicted", "entity_group", "LOC")):
+        (tmp_path / name).write_text(json.dumps({"text": TEXT, "entities": [{"start": 0, "end": 3, key: label}]}))
+    scores = run_score(capsys, tmp_path / "gold", tmp_path / "predicted")
+    assert (scores["entity_f1"], scores["entity_boundary_f1"]) == (0, 1)
+
+
 def test_score_command(tmp_path, capsys):
     write_documents([GOLD], tmp_path / "gold", "spert")
     write_documents([PREDICTED], tmp_path / "predicted")
