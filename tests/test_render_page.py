@@ -265,7 +265,7 @@ def test_results_of_pipelines_show_like_documents():
     def span(start, end, **fields):
         return {"word": TEXT[start:end], "start": start, "end": end, "score": 0.5, **fields}
 
-    ner = [span(0, 3, type="PER"), span(11, 26, type="ORG")]
+    ner = [span(0, 3, entity_group="PER"), span(11, 26, entity_group="ORG")]
     ere = {"entities": ner, "relations": [{"type": "At", "head": 0, "tail": 1, "score": 0.25}]}
     coref = {"clusters": [[span(0, 3), span(28, 31)]]}
     assert tips(show({"text": TEXT, "entities": ner}), "mark") == ["ORG · probability 0.50", "PER · probability 0.50"]

@@ -43,7 +43,7 @@ def test_entities_and_relations():
 
 
 def test_a_result_with_its_text_prints_without_its_direction_brackets():
-    result = {"text": "\u2068Ana\u2069 left.", "entities": [{"start": 1, "end": 4, "type": "PER"}]}
+    result = {"text": "\u2068Ana\u2069 left.", "entities": [{"start": 1, "end": 4, "entity_group": "PER"}]}
     assert printed(print_documents, result) == "[Ana PER] left.\n"
 
 
