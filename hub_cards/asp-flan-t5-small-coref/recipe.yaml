@@ -1,12 +1,18 @@
-# The third stage has wider windows, and moves the backbone further.
-extends: second.yaml
-model: runs/coref-second
-train: [runs/data/coref-litbank.jsonl, runs/data/coref-litbank.jsonl, runs/data/coref-ontogum.jsonl]
+# Text that the large model's first stage labelled, and the gold data. README.md has the commands that come first.
+extends: ../asp-flan-t5-large-coref/first.yaml
+model: google/flan-t5-small
+lora_rank: 64
+train: [runs/data/coref-taught.jsonl, runs/data/coref-0.jsonl, runs/data/coref-1.jsonl]
+dev: runs/data/coref-dev.jsonl
 output: runs/coref
-data_seed: 1
-window: 384
-windows_per_example: 3
+hide_singletons: [ontonotes]
+window: 512
+windows_per_example: 4
+recent_candidates: 96
+retrieved_candidates: 48
+num_train_epochs: 2
+per_device_train_batch_size: 16
+learning_rate: 1.2e-3
+head_learning_rate: 1e-3
 relative_learning_rate: 0.02
-head_learning_rate: 5e-4
-dropout: 0.05
-save_steps: 0.125
+dropout: 0.0

@@ -1,12 +1,19 @@
-# The third stage has wider windows, more genres, and names that the model cannot know.
-extends: second.yaml
-model: runs/ner-second
-train: [data/conll03/eng.train, runs/data/ner-disguised.jsonl, runs/data/ner-more.jsonl]
+# The large model's data, and the text that it labelled. README.md has the commands that come first.
+extends: ../asp-flan-t5-large-ner/recipe.yaml
+model: google/flan-t5-small
+lora_rank: 48
+train:
+  - runs/data/ner-taught.jsonl
+  - data/conll03/eng.train
+  - data/conll03/eng.train
+  - data/conll03/eng.train
+  - runs/data/ner-disguised.jsonl
+  - runs/data/ner-others.jsonl
+  - runs/data/ner-forms.jsonl
 output: runs/ner
 window: 256
-per_device_train_batch_size: 5
-learning_rate: 7e-4
-relative_learning_rate: 0.012
-load_best_model_at_end: false
-eval_steps: 0.5
-save_steps: 0.125
+num_train_epochs: 3
+per_device_train_batch_size: 96
+learning_rate: 1.2e-3
+head_learning_rate: 1e-3
+relative_learning_rate: 0.02
