@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import torch
-from huggingface_hub import ModelCard
+from huggingface_hub import HfApi, ModelCard
 from huggingface_hub.constants import REPOCARD_NAME
 from transformers import AutoModel, AutoProcessor, PreTrainedConfig, PreTrainedModel
 from transformers.utils import PROCESSOR_NAME, cached_file
@@ -73,10 +73,17 @@ class ASPStorage(ASPNetwork):
                 model_card(self.config, folder.name).save(folder / REPOCARD_NAME)
         super().save_pretrained(save_directory, is_main_process, **kwargs)
 
-    def _upload_modified_files(self, working_dir: Any, repo_id: str, files_timestamps: Any, **kwargs: Any) -> Any:
-        """The library's `push_to_hub` leaves out files that it did not write, and puts a blank card over ours."""
+    def check_base_is_shared(self) -> None:
         if self.config.base_model and Path(self.config.base_model).is_absolute():
             raise ValueError("This adapter's base model is a local folder; merge the two with `asp-hf export` first.")
+
+    def push_to_hub(self, repo_id: str, *args: Any, **kwargs: Any) -> Any:
+        self.check_base_is_shared()
+        repository = open_repository(repo_id, kwargs.get("private"), kwargs.get("token"))
+        return super().push_to_hub(repository, *args, **kwargs)
+
+    def _upload_modified_files(self, working_dir: Any, repo_id: str, files_timestamps: Any, **kwargs: Any) -> Any:
+        """The library's `push_to_hub` leaves out files that it did not write, and puts a blank card over ours."""
         card = Path(working_dir, REPOCARD_NAME)
         if not ModelCard.load(card).data.get("pipeline_tag"):
             model_card(self.config, repo_id).save(card)
@@ -97,6 +104,15 @@ class ASPStorage(ASPNetwork):
             return AutoModel.from_pretrained(name, dtype=dtype, **options)
         finally:
             logger.removeFilter(_is_news)
+
+
+def open_repository(name: str, private: bool | None, token: str | None = None) -> str:
+    """Create a repository on the Hub unless it exists, and return its full name."""
+    api = HfApi(token=token)
+    repository = api.create_repo(name, private=private, exist_ok=True).repo_id
+    if private and not api.model_info(repository).private:  # Creating leaves an existing one as it is.
+        raise ValueError(f"{repository} exists and is public; make it private on the Hub, or choose another name.")
+    return repository
 
 
 def _is_news(record: Any) -> bool:

@@ -18,6 +18,8 @@ class Handler(BaseHTTPRequestHandler):
         if path == "/api/repos/create":
             request = json.loads(body)
             name = f"{request['organization']}/{request['name']}"
+            if name not in self.server.repositories and request.get("visibility") == "private":
+                self.server.private.add(name)
             self.server.repositories.setdefault(name, {})
             return self.reply({"url": f"{self.server.url}/{name}"})
         if "/preupload/" in path:
@@ -40,7 +42,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply({}, 404, {"X-Error-Code": "RepoNotFound"})
         files, rest, commit = self.server.repositories[match[1]], match[2], self.commit(match[1])
         if re.fullmatch("(/revision/[^/]+)?", rest):
-            return self.reply({"id": match[1], "sha": commit, "siblings": [{"rfilename": name} for name in files]})
+            about = {"id": match[1], "sha": commit, "private": match[1] in self.server.private}
+            return self.reply(about | {"siblings": [{"rfilename": name} for name in files]})
         if re.fullmatch("/tree/[^/]+", rest):
             return self.reply([{"type": "file", "path": n, "size": len(b), "oid": digest(b)} for n, b in files.items()])
         if (content := files.get(re.sub("^/resolve/[^/]+/", "", rest))) is not None:
@@ -72,7 +75,7 @@ def digest(content):
 @contextmanager
 def stand_in_hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.repositories, server.url = {}, f"http://127.0.0.1:{server.server_port}"
+        server.repositories, server.private, server.url = {}, set(), f"http://127.0.0.1:{server.server_port}"
         Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()

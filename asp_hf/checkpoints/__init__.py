@@ -1,1 +1,1 @@
-"""Stored models: the catalogue of those that are bundled."""
+"""Stored models: the catalogue of those that are bundled, and uploading."""

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import HfApi
 from huggingface_hub.constants import REPOCARD_NAME
 from safetensors.torch import save_file
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
+from ..checkpoints.publishing import upload
 from ..loading import Name, load, locate
 from ..modeling.adapters import SCALE, read_delta
 from ..modeling.card import model_card
 from ..modeling.configuration_asp import ASPConfig
+from ..modeling.storage import open_repository
 from ..processing.document import Document
 from ..processing.processing_asp import ASPProcessor
 from ..training.draft import fit_draft_head
@@ -47,9 +48,7 @@ def export_compact(name: Name, folder: Path, bits: int = 16) -> None:
 
 
 def push(folder: Path, repository: str, private: bool) -> None:
-    api = HfApi()
-    created = api.create_repo(repository, private=private or None, exist_ok=True)
-    api.upload_folder(repo_id=created.repo_id, folder_path=folder)
+    upload(folder, open_repository(repository, private or None))
 
 
 def _in_eight_bits(key: str, matrix: torch.Tensor) -> dict[str, torch.Tensor]:

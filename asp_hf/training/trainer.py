@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from tqdm.auto import tqdm
-from transformers import Trainer, TrainerControl, TrainingArguments
+from transformers import TrainerControl, TrainingArguments
 from transformers.trainer import TRAINING_ARGS_NAME
 
 from ..layers import find_layers, labels_in, learnt_part, only_layer, scored_task
@@ -22,6 +22,7 @@ from ..processing.processing_asp import ASPProcessor
 from .data import Data, as_documents
 from .dropout import set_dropout
 from .lora import relative_rates
+from .pushing import PushingTrainer
 from .replay import replayed_documents
 from .sampler import LengthSampler
 
@@ -42,7 +43,7 @@ def default_windows(config: ASPConfig) -> int:
     return 4 if config.has_links and config.passage_reach != 0 else 1
 
 
-class ASPTrainer(Trainer):
+class ASPTrainer(PushingTrainer):
     """A `Trainer` whose datasets are documents, `datasets` objects or files.
 
     Args:
@@ -136,9 +137,6 @@ class ASPTrainer(Trainer):
         step = self.state.best_global_step if at_best else self.state.global_step
         logs = (entry for entry in self.state.log_history if entry["step"] == step)
         return {k.removeprefix("eval_"): v for entry in logs for k, v in entry.items() if k.startswith("eval_")}
-
-    def create_model_card(self, *args: Any, **kwargs: Any) -> None:
-        """Keep the card that the model saves, which the Trainer's general one would replace."""
 
     def _save(self, output_dir: str | None = None, state_dict: dict[str, Any] | None = None) -> None:
         if scores := self.final_scores():

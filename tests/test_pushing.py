@@ -1,0 +1,54 @@
+"""Nothing that is pushed holds a secret, a pickle or a local path, and nothing private goes to a public repository."""
+
+import pytest
+from huggingface_hub import constants
+from stand_in_hub import stand_in_hub
+from tiny import DOCUMENTS, QUICK, random_model
+
+from asp_hf import train
+
+TOKEN = "hf_not_a_real_token"
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with stand_in_hub() as server:
+        monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
+        monkeypatch.setenv("HF_TOKEN", TOKEN)
+        yield server
+
+
+def push(backbone, output, **settings):
+    pushing = {"push_to_hub": True, "hub_model_id": "org/ships", "hub_token": TOKEN}
+    train(backbone, DOCUMENTS["ner"], output=output, max_steps=2, save_steps=1, **QUICK | pushing | settings)
+
+
+@pytest.mark.parametrize("strategy", ["every_save", "all_checkpoints"])
+def test_training_pushes_the_model_alone(hub, backbone, tmp_path, strategy):
+    push(backbone, tmp_path, hub_strategy=strategy)
+    files = hub.repositories["org/ships"]
+    assert {"model.safetensors", "modeling_asp.py", "tokenizer.json"} <= files.keys()
+    assert {name.rpartition(".")[2] for name in files} == {"safetensors", "py", "json", "md"}
+    assert not [name for name, data in files.items() if TOKEN.encode() in data or bytes(tmp_path.parent) in data]
+    assert b'model="org/ships"' in files["README.md"]
+
+
+def test_an_adapter_of_a_local_base_is_refused_before_training(hub, backbone, tmp_path):
+    with pytest.raises(ValueError, match="local folder"):
+        push(backbone, tmp_path, lora=True)
+    assert hub.repositories == {}
+
+
+def test_a_private_push_never_goes_to_a_public_repository(hub, backbone, tmp_path, command):
+    hub.repositories["org/ships"] = {}
+    with pytest.raises(ValueError, match="is public"):
+        push(backbone, tmp_path / "run", hub_private_repo=True)
+    model, _ = random_model("ner")
+    with pytest.raises(ValueError, match="is public"):
+        model.push_to_hub("org/ships", private=True)
+    model.save_pretrained(tmp_path / "model")
+    assert "is public" in command("export", tmp_path / "model", tmp_path / "a", "--push", "org/ships", "--private")[2]
+    assert hub.repositories["org/ships"] == {}
+    assert command("export", tmp_path / "model", tmp_path / "b", "--push", "org/new", "--private")[0] == 0
+    assert "config.json" in hub.repositories["org/new"]
