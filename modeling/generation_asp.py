@@ -32,6 +32,9 @@ class ASPPrediction(ModelOutput):
         links: (links, 3): head mention, tail mention and label.
         link_scores: (links,)
         passes: How many times the decoder ran over a window, summed over the windows.
+        antecedents: (mentions, options): for coreference, each mention itself and then its likeliest antecedents, from
+            which the processor can make clusters that respect the names in the text.
+        antecedent_scores: (mentions, options): their probabilities.
     """
 
     actions: Tensor | None = None
@@ -41,6 +44,8 @@ class ASPPrediction(ModelOutput):
     links: Tensor | None = None
     link_scores: Tensor | None = None
     passes: Tensor | None = None
+    antecedents: Tensor | None = None
+    antecedent_scores: Tensor | None = None
 
 
 class ASPGenerator(ASPNetwork):
@@ -99,11 +104,11 @@ class ASPGenerator(ASPNetwork):
                 mentions.append(self.heads.mentions(source, trace.states, history, pairings))
                 mentions[-1].window = rows.to(pairings.device)[mentions[-1].window]
                 relations += [] if source.relations is None else [source.relations]
-        links = (input_ids.new_zeros(0, 3), torch.zeros(0))
+        links = {"links": input_ids.new_zeros(0, 3), "link_scores": torch.zeros(0)}
         if any(len(part.window) for part in mentions):
             joined, named = Mentions.join(mentions), _in_order(relations, batches, FORBIDDEN) if relations else None
             links = choose_links(self.heads.links, joined, places.to(joined.window.device), named, relation_threshold)
-        return ASPPrediction(*_join_steps(steps, batches), *links, torch.tensor(passes))
+        return ASPPrediction(*_join_steps(steps, batches), passes=torch.tensor(passes), **links)
 
     def encode_rows(self, inputs: Mapping[str, Any], rows: Tensor) -> Source:
         """Encode some windows of the processor's output, without the padding that only the others need."""

@@ -10,12 +10,13 @@ from .history import FORBIDDEN
 from .links import LinkHead, Mentions
 
 _HIDDEN_VALUES_AT_ONCE = 2**21
+_REPORTED_ANTECEDENTS = 32
 
 
 def choose_links(
     head: LinkHead, mentions: Mentions, places: Tensor, relations: Tensor | None, threshold: float | None
-) -> tuple[Tensor, Tensor]:
-    """The links (links, 3) and their probabilities. In coreference each mention links to its cluster's first."""
+) -> dict[str, Tensor]:
+    """The fields of `ASPPrediction` that concern links. In coreference each mention links to its cluster's first."""
     config, numbers = head.config, torch.arange(len(mentions.window), device=places.device)
     candidates = min(len(numbers), config.recent_candidates + config.retrieved_candidates)
     rows = candidates + (0 if relations is None else relations.shape[1])
@@ -23,10 +24,11 @@ def choose_links(
     scored = ((later, *head(mentions, places, later, relations)) for later in chunks)
     if config.task == "coref":
         _, earlier, scores = map(torch.cat, zip(*scored, strict=True))
-        return _clusters(earlier, scores[..., 0], config.pool_antecedents)
+        links, probabilities = _clusters(earlier, scores[..., 0], config.pool_antecedents)
+        return {"links": links, "link_scores": probabilities} | _antecedents(earlier, scores[..., 0])
     found = [_relations(later, early, scores, config.exclusive_relations, threshold) for later, early, scores in scored]
     links, probabilities = map(torch.cat, zip(*found, strict=True))
-    return links, probabilities
+    return {"links": links, "link_scores": probabilities}
 
 
 def _relations(
@@ -43,10 +45,22 @@ def _relations(
     return torch.cat([pairs, kind[:, None] // 2], dim=1), probabilities[chosen]
 
 
+def _options(earlier: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
+    """(mentions, 1 + candidates) twice: first the mention itself, which stands for a new cluster; and how likely."""
+    numbers = torch.arange(len(earlier), device=earlier.device)
+    return torch.cat([numbers[:, None], earlier], dim=1), pad(scores, (1, 0)).softmax(-1)
+
+
+def _antecedents(earlier: Tensor, scores: Tensor) -> dict[str, Tensor]:
+    options, probabilities = _options(earlier, scores)
+    best = pad(1 + scores.topk(min(_REPORTED_ANTECEDENTS, scores.shape[1])).indices, (1, 0))
+    return {"antecedents": options.gather(1, best), "antecedent_scores": probabilities.gather(1, best)}
+
+
 def _clusters(earlier: Tensor, scores: Tensor, pool: bool) -> tuple[Tensor, Tensor]:
     """A mention's probability is that of all its candidates in the cluster that it joins."""
-    numbers = torch.arange(len(earlier), device=earlier.device)
-    options, probabilities = torch.cat([numbers[:, None], earlier], dim=1), pad(scores, (1, 0)).softmax(-1)
+    options, probabilities = _options(earlier, scores)
+    numbers = options[:, 0]
     first = (_join_likeliest_cluster if pool else _follow_likeliest_antecedent)(options, probabilities)
     agrees = first[options] == first[:, None]
     agrees[:, 0] = first == numbers

@@ -1,6 +1,6 @@
 """Layouts and their structures -> examples of plain lists -> padded batches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
@@ -150,6 +150,28 @@ def batch_links(examples: Sequence[Example]) -> torch.Tensor:
     origins = accumulate((len(example.passages) for example in examples), initial=0)
     shifted = zip(examples, origins, strict=False)
     return _table([(h + origin, t + origin, label) for example, origin in shifted for h, t, label in example.links], 3)
+
+
+def unbatch_links(prediction: Mapping[str, torch.Tensor], counts: Sequence[int]) -> list[list[tuple[Link, float]]]:
+    """The links of each document with their scores, given how many mentions each has."""
+    homes = [(document, mention) for document, count in enumerate(counts) for mention in range(count)]
+    links: list[list[tuple[Link, float]]] = [[] for _ in counts]
+    for (head, tail, label), score in zip(
+        prediction["links"].tolist(), prediction["link_scores"].tolist(), strict=True
+    ):
+        links[homes[head][0]].append((Link(homes[head][1], homes[tail][1], label), score))
+    return links
+
+
+def unbatch_antecedents(prediction: Mapping[str, torch.Tensor], counts: Sequence[int]) -> Iterator[Iterator[Any]]:
+    """For each document and each of its mentions, the possible antecedents with their probabilities."""
+
+    def options(antecedents: torch.Tensor, scores: torch.Tensor) -> list[tuple[int, float]]:
+        return [option for option in zip(antecedents.tolist(), scores.tolist(), strict=True) if option[1]]
+
+    antecedents, scores = prediction["antecedents"].cpu(), prediction["antecedent_scores"].cpu()
+    for first, stop in pairwise(accumulate(counts, initial=0)):
+        yield map(options, antecedents[first:stop] - first, scores[first:stop])
 
 
 def _pad(rows: Sequence[list[int]], fill: int, width: int | None = None) -> torch.Tensor:

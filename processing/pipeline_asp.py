@@ -6,12 +6,13 @@ from typing import Any
 
 from transformers import Pipeline
 
+from .cluster_names import cluster_names
 from .document import Document, Span
 from .inputs import is_one_input
 from .prediction import predict
 
 _MODEL_TASKS = {"asp-extract": ("ner", "ere"), "asp-ner": ("ner", "ere"), "asp-ere": ("ere",), "asp-coref": ("coref",)}
-_OPTIONS = ("labels", "relations", "threshold", "decoding", "num_beams")
+_OPTIONS = ("labels", "relations", "threshold", "aliases", "separate_names", "decoding", "num_beams")
 
 
 class ASPPipeline(Pipeline):
@@ -46,7 +47,7 @@ class ASPPipeline(Pipeline):
         options["batch_size"] = batch_size or self._batch_size or 16
         # The library's loop would batch inputs as they come; `predict` batches their windows by length.
         documents = predict(self.model, self.processor, [inputs] if is_one_input(inputs) else inputs, **options)
-        results = map(self.postprocess, documents)
+        results = (self.postprocess(document, aliases=options.get("aliases")) for document in documents)
         if is_one_input(inputs):
             return next(results)
         return results if isinstance(inputs, Iterator) else list(results)
@@ -55,7 +56,7 @@ class ASPPipeline(Pipeline):
         options: dict[str, Any] = {name: kwargs.pop(name) for name in _OPTIONS if name in kwargs}
         if unknown := kwargs.keys() - {"local_files_only", "num_workers"}:
             raise TypeError(f"The pipeline has no option {', '.join(sorted(unknown))}.")
-        return {}, options, {}
+        return {}, options, {"aliases": options["aliases"]} if "aliases" in options else {}
 
     def preprocess(self, input_: Any, **kwargs: Any) -> Any:
         return [input_]
@@ -66,7 +67,8 @@ class ASPPipeline(Pipeline):
     def postprocess(self, model_outputs: Any, **kwargs: Any) -> Any:
         document: Document = model_outputs
         if self.task == "asp-coref":
-            return {"clusters": [[_mention(document, span) for span in cluster] for cluster in document.clusters]}
+            clusters = [[_mention(document, span) for span in cluster] for cluster in document.clusters]
+            return {"clusters": clusters, "names": cluster_names(document, kwargs.get("aliases"))}
         entities = [{"entity_group": span.type} | _mention(document, span) for span in document.entities]
         if self.task == "asp-ner":
             return entities

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from .cast import Aliases, read_aliases
 from .document import Document, Span
 from .inputs import Input
 from .questions import NamedLabels
@@ -23,6 +24,8 @@ def predict(
     labels: NamedLabels | None = None,
     relations: NamedLabels | None = None,
     threshold: float | None = None,
+    aliases: Aliases | None = None,
+    separate_names: bool | None = None,
     **options: Any,
 ) -> Iterator[Document]:
     """The document of each input, in order.
@@ -31,16 +34,19 @@ def predict(
         labels: The types of entity to find, for a model that reads them by name. A mapping gives each a description.
         relations: Likewise. A mapping may also give `(head type, tail type)` or `(head type, description, tail type)`.
         threshold: The least score of an entity, a relation or a mention. Given spans always stay.
+        aliases: For coreference, the other names of a name, as in `{"Elizabeth Bennet": ["Lizzy", "Eliza"]}`.
+        separate_names: Whether coreference keeps different names apart; by default as the processor says.
         options: With `batch_size`, those of the model's `generate`.
     """
     if threshold is not None and not 0 <= threshold <= 1:
         raise ValueError(f"The threshold is a probability, from 0 to 1, not {threshold}.")
+    aliases = read_aliases(aliases)
     labels, relations = (list(names) if isinstance(names, Iterator) else names for names in (labels, relations))
 
     def run(requests: Sequence[Request]) -> list[Document]:
         encoded = processor.encode_requests(requests)
         prediction = model.generate(**encoded, batch_size=batch_size, relation_threshold=threshold, **options)
-        return processor.batch_decode(prediction, encoded)
+        return processor.batch_decode(prediction, encoded, aliases=aliases, separate_names=separate_names)
 
     layer = "mentions" if processor.task == "coref" else "entities"
     for group in _groups(inputs, batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):

@@ -101,19 +101,20 @@ def test_empty_inputs():
     assert list(map(found, results)) == [[], [], [("Oslo", 0, 4)]]
     assert bundled("asp-ner")([]) == []
     assert tiny("ere")("") == {"entities": [], "relations": []}
-    assert tiny("coref")("") == {"clusters": []}
+    assert tiny("coref")("") == {"clusters": [], "names": []}
 
 
 def test_one_word():
-    assert bundled("asp-coref")("Yes") == {"clusters": []}
+    assert bundled("asp-coref")("Yes") == {"clusters": [], "names": []}
     assert bundled("asp-ere")("Yes")["relations"] == []
 
 
 def test_lists_datasets_and_generators_give_what_single_calls_do():
     find, texts = bundled("asp-ner"), ["After a long delay we reached Oslo.", "Go."]
     expected = [found(find(text)) for text in texts]
-    for inputs in (texts, iter(texts), Dataset.from_dict({"text": texts}), [{"words": t.split()} for t in texts[1:]]):
-        assert list(map(found, find(inputs, batch_size=2))) in (expected, expected[1:])
+    split = [{"words": text.replace(".", " .").split()} for text in texts]
+    for inputs in (texts, iter(texts), Dataset.from_dict({"text": texts}), split):
+        assert list(map(found, find(inputs, batch_size=2))) == expected
     assert expected == [[("Oslo", 30, 34)], []]
 
 

@@ -75,7 +75,17 @@ def test_flags_override_a_recipe_and_a_recipe_its_base(backbone, gold, command, 
     trained, processor = load(output)
     assert (status, trained.config.head_size, processor.window) == (0, 12, 40)
     assert "relation_f1" in json.loads(scores)
-    assert (output / "checkpoint-2").exists()
+    assert json.loads((output / "run.json").read_text())["max_steps"] == 2
+
+
+def test_a_finished_run_keeps_checkpoints_only_when_asked(backbone, gold, command, tmp_path):
+    flags = ["train", "--model", backbone, "--lora", "--train", gold, "--dev", gold, "--eval-steps", 2, "--output"]
+    _, scores, _ = command(*flags, tmp_path / "a", "--max-steps", 2)
+    assert not list(tmp_path.glob("a/checkpoint-*"))
+    assert command(*flags, tmp_path / "a", "--max-steps", 2, "--resume")[:2] == (0, scores)
+    assert "has finished" in command(*flags, tmp_path / "a", "--max-steps", 4, "--resume")[2]
+    command(*flags, tmp_path / "b", "--max-steps", 2, "--save-total-limit", 1)
+    assert [path.name for path in tmp_path.glob("b/checkpoint-*")] == ["checkpoint-2"]
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,7 @@ def prepare_model(
         settings["names"] = processor.names | dict(settings.get("names") or {})
     settings = _inherited_settings(earlier, processor, task, named, labels) | labels | settings | {"task": task}
     settings.setdefault("pool_antecedents", task == "coref")
+    settings.setdefault("separate_names", task == "coref")
     if not settings["relation_labels"] and not named:
         settings["symmetric_relations"] = []
     processor = ASPProcessor(processor.tokenizer, **_only(settings, PROCESSOR_SETTINGS))
@@ -118,6 +119,7 @@ def _link_settings(earlier: ASPConfig, documents: Sequence[Document]) -> dict[st
     return {
         "recent_candidates": earlier.recent_candidates,
         "retrieved_candidates": earlier.retrieved_candidates,
+        "retrieval_reach": earlier.retrieval_reach,
         "exclusive_relations": earlier.exclusive_relations and has_exclusive_relations(documents),
     }
 

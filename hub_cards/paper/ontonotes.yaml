@@ -10,5 +10,6 @@ window: 2048
 windows_per_example: 1
 recent_candidates: 1024
 pool_antecedents: false
+separate_names: false
 num_train_epochs: 40
 per_device_train_batch_size: 1
