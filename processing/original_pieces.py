@@ -9,14 +9,17 @@ from transformers import PreTrainedTokenizerBase
 
 from .document import Document, Span
 from .pieces import Speller
-from .words import ABBREVIATION, WORD, Words, cut_words
+from .words import WORD, Words, cut_words
 
 _REWRITTEN = {"``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?"}
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _GLUED = {".", ",", "?", "!", ";", ":", "'s", "'m", "'ve", "n't", "'ll", ")", "]"}
 _GLUED_BY_TASK = {"ner": {"'", "}"}, "ere": {"'"}, "coref": {"}", "-"}}
+_ABBREVIATION = (
+    r"\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|Sgt|Adm|Maj|Messrs|No|vs|e\.g|i\.e"
+)
 # Their corpora keep these whole, so raw text must too. OntoNotes splits at hyphens.
-_WHOLE = rf"(?:\p{{L}}\.){{2,8}} | (?:{ABBREVIATION})\. | \d{{1,32}}(?:[.,:]\d{{1,8}}){{1,8}} | "
+_WHOLE = rf"(?:\p{{L}}\.){{2,8}} | (?:{_ABBREVIATION})\. | \d{{1,32}}(?:[.,:]\d{{1,8}}){{1,8}} | "
 _HYPHENATED = r"\w{1,32}(?:-\w{1,32}){1,8} | "
 
 

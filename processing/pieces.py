@@ -21,6 +21,7 @@ _APOSTROPHES = str.maketrans("`‘’", "'''")
 # Letters that Unicode does not decompose into a base letter and an accent.
 _NEAR_LETTERS = str.maketrans("ŁłØøĐđÐðĦħıÞþÆæŒœ", "LlOoDdDdHhiTtAaOo")
 _CACHED_WORDS = 2**16
+_LONGEST_WORD = 256  # One grapheme can pile up marks without end, and must still fit in a window.
 
 
 class Speller:
@@ -54,7 +55,7 @@ class Speller:
         return self.tokenizer.encode(text, add_special_tokens=False)
 
     def _spell_word(self, word: str) -> list[int]:
-        word = unicodedata.normalize("NFC", _REWRITTEN.get(word, word).translate(_APOSTROPHES))
+        word = unicodedata.normalize("NFC", _REWRITTEN.get(word, word[:_LONGEST_WORD]).translate(_APOSTROPHES))
         pieces = self.tokenize(word)
         if self.unknown in pieces:
             word = "".join(map(self._near_letter, word))

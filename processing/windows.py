@@ -22,16 +22,17 @@ class Window:
 
 
 def cut_windows(
-    piece_counts: Sequence[int], sentences: Sequence[range], spans: Sequence[range], *, size: int, pack: bool
+    piece_counts: Sequence[int], blocks: Sequence[Sequence[range]], spans: Sequence[range], *, size: int, pack: bool
 ) -> list[Window]:
-    """Windows of at most `size` pieces, each holding as many sentences as fit if `pack`, or else one.
+    """Windows of at most `size` pieces, each holding as many sentences of one block as fit if `pack`, or else one.
 
     A window grows past `size` only to hold the whole of a word, or of one of the known `spans`.
     """
     offsets = list(accumulate(piece_counts, initial=0))
     furthest_stop = {span.start: span.stop for span in sorted(spans, key=len)}
     windows = []
-    for number, passage in enumerate(_pack(sentences, offsets, size) if pack else sentences):
+    passages = (passage for block in blocks for passage in (_pack(block, offsets, size) if pack else block))
+    for number, passage in enumerate(passages):
         for words, owned in _split(passage, offsets, size):
             stop = max(words.stop, *(furthest_stop.get(word, 0) for word in owned))
             windows.append(Window(range(words.start, stop), owned, number))

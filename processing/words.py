@@ -5,38 +5,34 @@ pre-split corpora sees no difference in raw text.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import regex
 
 from .document import Document, Span
+from .lines import line_ends, paragraph_ends
+from .sentences import is_finished, sentence_ends
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED_SCRIPTS}]]"
+_REST_OF_GRAPHEME = r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*+"
+# A word is made of whole graphemes (`\X`), the characters that a reader sees: an emoji may be a dozen code points.
 WORD = regex.compile(
     rf"""
-      -[LR][RSC]B-                                      # Treebank escapes for brackets
-    | `\ ?` | '\ ?'(?!{_LETTER})                        # Treebank double quotes
-    | (?i: n['’]t | ['’](?:s|m|d|re|ve|ll) ) (?!{_LETTER})
-    | (?i: can(?=not\b) | (?:gon|wan)(?=na\b) | got(?=ta\b) )
-    | (?: (?!(?i:n['’]t)\b) {_LETTER} ){{1,64}}         # bounded, so that every word fits in a window
-    | [^\s\p{{C}}] \p{{M}}{{0,8}}
+    (?: -[LR][RSC]B-                                    # Treebank escapes for brackets
+      | `\ ?` | '\ ?'(?!{_LETTER})                      # Treebank double quotes
+      | (?i: n['’]t | ['’](?:s|m|d|re|ve|ll) ) (?!{_LETTER})
+      | (?i: can(?=not\b) | (?:gon|wan)(?=na\b) | got(?=ta\b) )
+      | (?: (?!(?i:n['’]t)\b) (?={_LETTER}) \X ){{1,64}}  # bounded, so that every word fits in a window
+      | \p{{Regional_Indicator}}{{1,2}}                 # a flag, for which `\X` would count all the flags before it
+      | (?=[^\s\p{{C}}]) \X
+    ) {_REST_OF_GRAPHEME}
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-ABBREVIATION = (
-    r"\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|Sgt|Adm|Maj|Messrs|No|vs|e\.g|i\.e"
-)
-_SENTENCE_END = regex.compile(
-    rf"""
-      (?: (?<!\b(?:{ABBREVIATION}))\. | [!?…] ) ["'”’)\]]{{0,4}} (?= \s++ ["'“‘(\[]{{0,4}} \p{{Lu}} )
-    | [。！？]
-    | \n [^\S\n]*+ \n
-    """,
-    regex.VERBOSE,
-)
+_LINE_END = regex.compile(r"\p{Cf}*+\p{Zs}*+[\s--\p{Zs}]", regex.VERSION1)
 _WORD_WITH_STOP = regex.compile(r"[\p{L}\p{N}-]{2,}+\.(?=\Z| [;'\"”])")
 
 
@@ -75,13 +71,21 @@ def cut_words(document: Document, rough_words: Iterable[tuple[int, int]], spans:
 
 def split_sentences(document: Document, words: Words, spans: Iterable[range] = ()) -> list[range]:
     """The words of each sentence. A sentence end inside one of the `spans` of words is no sentence end."""
-    if document.sentences:
-        offsets = [sentence.end for sentence in document.sentences]
-    else:
-        offsets = [match.end() for match in _SENTENCE_END.finditer(document.text)]
+    offsets = [sentence.end for sentence in document.sentences] or find_sentence_ends(document.text)
     cuts = {bisect_left(words.starts, offset) for offset in offsets} | {0, len(words)}
     cuts.difference_update(*(span[1:] for span in spans))
     return [range(first, stop) for first, stop in pairwise(sorted(cuts))]
+
+
+def split_blocks(document: Document, words: Words, sentences: Sequence[range]) -> list[list[range]]:
+    """The runs of sentences that may share a window. With no stop between two lines, a model would read them as one."""
+    blocks: list[list[range]] = [[]]
+    for sentence in sentences:
+        blocks[-1].append(sentence)
+        start, end = words.starts[sentence[0]], words.ends[sentence[-1]]
+        if not document.sentences and _LINE_END.match(document.text, end) and not is_finished(document.text[start:end]):
+            blocks.append([])
+    return blocks
 
 
 def detach_full_stops(document: Document, words: Words, spans: Iterable[Span]) -> None:
@@ -94,3 +98,9 @@ def detach_full_stops(document: Document, words: Words, spans: Iterable[Span]) -
         match = _WORD_WITH_STOP.match(document.text, word.start, word.end + 2)
         if match and match.end() == word.end and word.end - 1 not in edges and len(inside := words.covering(word)) > 1:
             words.ends[inside[-2]] = words.starts[inside[-1]] = word.end
+
+
+def find_sentence_ends(text: str) -> list[int]:
+    """The offsets, in order, that end a sentence, or a line or a cell that stands for itself."""
+    ends = sorted({*sentence_ends(text), *paragraph_ends(text), len(text)})
+    return sorted({*ends, *(offset for start, end in pairwise([0, *ends]) for offset in line_ends(text, start, end))})
