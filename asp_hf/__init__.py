@@ -24,7 +24,7 @@ _MODULES = {
     "pipeline": "loading",
     "predict": "processing.prediction",
     "prepare_model": "training.preparation",
-    "resolve_pronouns": "pronouns",
+    "resolve_pronouns": "applications.pronouns",
     "train": "training.run",
 }
 __all__ = ["DataError", "Document", "Relation", "Span", *_MODULES]
