@@ -18,7 +18,8 @@ from .trainer import ASPTrainer, default_windows, main_metric
 TRAINER_SETTINGS = {field.name for field in fields(TrainingArguments) if field.init}
 _OWN_SETTINGS = ("head_learning_rate", "relative_learning_rate", "windows_per_example", "dropout", "replay")
 _UPDATES, _EPOCHS = 1000, (3, 30)
-_UPDATES_BY_NAME, _EPOCHS_BY_NAME = 200, (3, 8)  # A model that knows labels by name has far less to learn.
+# A model that knows labels by name has far less to learn, and more to forget.
+_UPDATES_BY_NAME, _EPOCHS_BY_NAME, _RATES_BY_NAME = 200, (3, 6), (5e-4, 3e-4)
 
 
 def train(
@@ -55,6 +56,9 @@ def train(
     network, processor = prepare_model(model, documents, **settings)
     windows = own.get("windows_per_example") or default_windows(network.config)
     defaults = _default_arguments(network, windows, held_out is not None, arguments)
+    if network.knows_names:
+        defaults["learning_rate"] = min(defaults["learning_rate"], _RATES_BY_NAME[0])
+        own.setdefault("head_learning_rate", _RATES_BY_NAME[1])
     trainer = ASPTrainer(
         network,
         TrainingArguments(**defaults | arguments | {"output_dir": str(folder)}),
