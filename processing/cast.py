@@ -5,14 +5,16 @@
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Self
 
 import regex
 
 from .document import DataError
-from .lexicon import FEMALE, FORMAL_TITLES, MALE, MARRIED_TITLES
-from .proper_names import Name, agree, bare, combined, fullness, is_acronym, read_name
+from .lexicon import FEMALE, FORMAL_TITLES, MALE, MARRIED_TITLES, PARTICLES
+from .proper_names import Name, agree, bare, combined, full_forms, fullness, is_acronym, read_name, whole_name
 
 Aliases = Mapping[str, Iterable[str]]
 _DOMINANCE = 4  # A short name stands for a full one that is this many times as common as its rivals.
@@ -36,11 +38,10 @@ class Bearer:
 
 
 class Cast:
-    """The bearer of each mention that is a name."""
+    """The bearer of each mention that is a name, as `read` says."""
 
-    def __init__(self, text: str, mentions: Sequence[str], aliases: Aliases | None = None) -> None:
-        common_words = _common_words(text)
-        self._names = {mention: read_name(mention, common_words) for mention in dict.fromkeys(mentions)}
+    def __init__(self, mentions: Sequence[str], read: Callable[[str], Name | None], aliases: Aliases | None) -> None:
+        self._names = {mention: read(mention) for mention in dict.fromkeys(mentions)}
         counts = Counter(name for mention in mentions if (name := self._names[mention]))
         self._families = _families(counts)
         self._by_key: defaultdict[str, list[Bearer]] = defaultdict(list)
@@ -52,6 +53,14 @@ class Cast:
             self._by_name[name] = self._by_name.get(name) or self._place(name)
             self._by_name[name].count += counts[name]
 
+    @classmethod
+    def in_text(cls, text: str, mentions: Sequence[str], aliases: Aliases | None) -> Self:
+        return cls(mentions, partial(read_name, common_words=_common_words(text)), aliases)
+
+    @classmethod
+    def of_entities(cls, names: Sequence[str], are_people: bool, aliases: Aliases | None) -> Self:
+        return cls(names, partial(whole_name, is_of_person=are_people), aliases)
+
     def name_of(self, mention: str) -> Name | None:
         return self._names[mention]
 
@@ -62,7 +71,9 @@ class Cast:
     def may_be_one(self, one: Bearer, other: Bearer) -> bool:
         if one is other or (one.alias and other.alias):
             return one is other
-        return agree(one.name, other.name) and not self._are_kin(one, other) and not self._are_kin(other, one)
+        short, long = sorted((one, other), key=lambda bearer: fullness(bearer.name))
+        are_kin = self._are_kin(one, other) or self._are_kin(other, one)
+        return not are_kin and all(agree(name, long.name) for name in (short.name, *short.forms))
 
     def _add_listed(self, alias: str, spellings: Sequence[str]) -> None:
         names = [name for spelling in spellings if (name := read_name(spelling))]
@@ -75,8 +86,7 @@ class Cast:
         """The one fuller name's bearer that this name is short for, or else a new one."""
         name = self._with_gender(name)
         new = Bearer(name)
-        leads = dict.fromkeys(bearer for key in sorted(name.search_words()) for bearer in self._by_key[key])
-        fitting = [bearer for bearer in leads if not bearer.is_ambiguous and self.may_be_one(new, bearer)]
+        fitting = [bearer for bearer in self._leads(name) if not bearer.is_ambiguous and self.may_be_one(new, bearer)]
         sure = sorted((bearer for bearer in fitting if self._is_sure(name, bearer)), key=lambda bearer: -bearer.count)
         # Which member of a family a surname means changes from scene to scene, however rare the others are.
         is_contested = self._is_shared(name) and len(fitting) > 1 and not name.gender
@@ -85,6 +95,15 @@ class Cast:
             return self._note(name, sure[0])
         new.is_ambiguous = len(sure) > 1 or (bool(fitting) and self._is_shared(name))
         return self._note(name, new)
+
+    def _leads(self, name: Name) -> Iterable[Bearer]:
+        """The bearers whose names may hold this one. Looking under its rarest word keeps a large cast linear."""
+        if len(name.words) == 1:
+            words = sorted({*name.words, *full_forms(name.words[0])})
+        else:
+            spelt_out = name.words[-1:] if name.is_personal else [w for w in name.words if w not in PARTICLES]
+            words = [min(spelt_out or name.words, key=lambda word: len(self._by_key[word]))]
+        return dict.fromkeys(bearer for word in words for bearer in self._by_key[word])
 
     def _note(self, name: Name, bearer: Bearer) -> Bearer:
         for key in name.search_words() - {key for form in bearer.forms for key in form.search_words()}:
@@ -113,7 +132,7 @@ class Cast:
 
     def _with_gender(self, name: Name) -> Name:
         """Where men and women of a family go by their titles, the surname alone is a man's."""
-        is_plain = self._is_shared(name) and not name.title and not name.has_rank
+        is_plain = self._is_shared(name) and not name.is_titled
         return replace(name, gender=MALE) if is_plain and self._families[name.words[0]] == {MALE, FEMALE} else name
 
 
@@ -140,7 +159,7 @@ def _families(names: Mapping[Name, int]) -> dict[str, set[str | None]]:
     """
     members: defaultdict[str, list[Name]] = defaultdict(list)
     for name in names:
-        if name.title or name.has_rank or (len(name.words) > 1 and not name.is_company):
+        if name.is_titled or (len(name.words) > 1 and not name.is_company):
             members[name.words[-1]].append(name)
     return {
         surname: {name.gender for name in kin if name.title}

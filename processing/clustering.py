@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from .cast import Aliases, Bearer, Cast
 from .document import Document, Span
 from .examples import Link
-from .lexicon import GENDERED_PRONOUNS
+from .lexicon import GENDER_OF_PRONOUN, PRONOUNS
 from .proper_names import differ, fullness
 
 Options = Iterable[tuple[int, float]]  # A mention's antecedents, itself for none, and their probabilities.
@@ -16,7 +16,8 @@ Options = Iterable[tuple[int, float]]  # A mention's antecedents, itself for non
 _OTHER_GENDER, _OTHER_NAME = 0.1, 0.005
 # The model sees a name that came fewer mentions ago than this, and may have its reasons for not linking it.
 _IN_SIGHT = 200
-_GENDER_OF_PRONOUN = {word: gender for gender, words in GENDERED_PRONOUNS.items() for word in words}
+# In a book, the many distant mentions of its heroine would otherwise draw every `she` to her.
+_REACH_OF_A_PRONOUN = 96
 
 
 def link_by_name(
@@ -24,12 +25,14 @@ def link_by_name(
 ) -> list[tuple[Link, float]]:
     """A link from each mention, in the model's order, to the first of its cluster; and its probability."""
     texts = list(map(document.text_of, mentions))
-    cast = Cast(document.text, texts, aliases)
+    cast = Cast.in_text(document.text, texts, aliases)
     bearers = list(map(cast.bearer_of, texts))
     inner = _inner_names(mentions, bearers)
     linker, scores = _Linker(cast), []
     for number, (text, bearer, antecedents) in enumerate(zip(texts, bearers, options, strict=True)):
-        scores.append(linker.add(bearer, _GENDER_OF_PRONOUN.get(text.lower()), antecedents, number in inner))
+        if not bearer and text.lower() in PRONOUNS:
+            antecedents = [option for option in antecedents if number - option[0] <= _REACH_OF_A_PRONOUN]
+        scores.append(linker.add(bearer, GENDER_OF_PRONOUN.get(text.lower()), antecedents, number in inner))
     return [(Link(number, linker.cluster_of(number).first), score) for number, score in enumerate(scores)]
 
 

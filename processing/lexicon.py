@@ -73,12 +73,12 @@ GIVEN_NAMES = {
         william bill billy will willie"""),
 }
 
-GENDERED_PRONOUNS = {MALE: _words("he him his himself"), FEMALE: _words("she her hers herself")}
-PRONOUNS = GENDERED_PRONOUNS[MALE].union(
-    GENDERED_PRONOUNS[FEMALE],
-    _words("""i me my mine myself we us our ours ourselves you your yours yourself yourselves thou thee thy thine ye it
-        its itself they them their theirs themselves this that these those there here who whom whose which one"""),
+GENDER_OF_PRONOUN = dict.fromkeys(_words("he him his himself"), MALE) | dict.fromkeys(
+    _words("she her hers herself"), FEMALE
 )
+PRONOUNS = _words("""i me my mine myself we us our ours ourselves you your yours yourself yourselves thou thee thy thine
+    ye it its itself they them their theirs themselves this that these those there here who whom whose which
+    one""").union(GENDER_OF_PRONOUN)
 # These have a capital at the start of a sentence or in address, and name nobody.
 COMMON_WORDS = _words("""a an all another any anybody anyone both each either everybody everyone few many most neither
     nobody none other others people several some somebody someone such two three men women children man woman boy girl

@@ -15,6 +15,7 @@ from .lexicon import (
     GENERATIONS,
     GIVEN_NAMES,
     LOOSE_TITLES,
+    MARRIED_TITLES,
     PARTICLES,
     PRONOUNS,
     RANKS,
@@ -26,6 +27,7 @@ from .lexicon import (
 _WORD = regex.compile(r"(?:\p{Lu}\.){2,}(?!\s?\p{Lu}\p{Ll})|\w+(?:(?:-|['’](?![sS]\b))\w+)*\.?|\S")
 _POSSESSIVE = regex.compile(r"\s?['’][sS]?$")
 _MOST_WORDS = 8
+_JOINTS = ("of", "for", "and", "&")
 _TITLE_OF = {word: group[0] for groups in TITLES.values() for group in groups for word in group}
 _GENDER_OF_TITLE = {group[0]: gender for gender, groups in TITLES.items() for group in groups}
 _SYNONYM_OF = {tuple(name.split()): tuple(names[0].split()) for names in SYNONYMS for name in names}
@@ -56,6 +58,7 @@ class Name:
         is_capitals: Whether it is one word in capitals, and so may be an acronym.
         generation: Such as `jr` or `ii`.
         is_company: Whether it had a company suffix.
+        is_of_person: Whether it is a person's, if more than its words tell.
     """
 
     words: tuple[str, ...]
@@ -65,15 +68,22 @@ class Name:
     is_capitals: bool = False
     generation: str | None = None
     is_company: bool = False
+    is_of_person: bool | None = None
 
     @property
     def is_personal(self) -> bool:
+        if self.is_of_person is not None:
+            return self.is_of_person
         has_initial = len(self.words) > 1 and len(self.words[0]) == 1 and self.words[0].isalpha()
         return not self.is_company and bool(self.title or self.has_rank or has_initial or self.words[0] in _GENDERS)
 
     @property
+    def is_titled(self) -> bool:
+        return self.title is not None or self.has_rank
+
+    @property
     def is_given_name(self) -> bool:
-        return len(self.words) == 1 and self.words[0] in _GENDERS and not self.title and not self.has_rank
+        return len(self.words) == 1 and self.words[0] in _GENDERS and self.is_personal and not self.is_titled
 
     @property
     def is_titled_surname(self) -> bool:
@@ -109,7 +119,8 @@ def name_in(mention: str) -> str:
     follower = words[len(name)][0] if len(name) < len(words) else ","
     if not name or len(name) > _MOST_WORDS or follower not in (",", "(", "who", "himself", "herself"):
         return ""
-    return text[name[0].start() : name[-1].end()] if name[0][0][0].isupper() or len(name) > 1 else ""
+    is_capitalised = name[0][0][0].isupper() or any(word[0][0].isupper() for word in name[1:])
+    return text[name[0].start() : name[-1].end()] if is_capitalised and name[0][0] not in _JOINTS else ""
 
 
 def read_name(mention: str, common_words: Collection[str] = ()) -> Name | None:
@@ -121,9 +132,9 @@ def read_name(mention: str, common_words: Collection[str] = ()) -> Name | None:
         return None
     if len(words) == 1 and words[0] in common_words and not is_capitals:
         return None
-    titles = list(takewhile(lambda word: word in _TITLE_OF or word in RANKS, words[:-1]))
+    titles = list(takewhile(is_title, words[:-1]))
     words = words[len(titles) :]
-    if titles and words[0] in ("of", "for", "and"):  # `The King of Spain` describes someone.
+    if titles and words[0] in _JOINTS:  # `The King of Spain` describes someone.
         return None
     if "of" in words[2:] and (titles or words[0] in _GENDERS):  # `Ana Lima of Siemens` does not name the company.
         words = words[: words.index("of", 2)]
@@ -140,20 +151,31 @@ def read_name(mention: str, common_words: Collection[str] = ()) -> Name | None:
     return replace(name, gender=_gender(name))
 
 
+def whole_name(mention: str, is_of_person: bool | None = None) -> Name | None:
+    """The name of an entity, which is all of it: `Paris, Texas` is not read as `Paris`."""
+    name = read_name(mention) if bare(mention).rstrip(".").endswith(name_in(mention).rstrip(".")) else None
+    if name is None or is_of_person is None:
+        return name
+    if not is_of_person and name.is_titled:  # `King Street` and `General Motors` have no title.
+        name = replace(name, words=tuple(map(_folded, name_in(mention).split())), title=None, has_rank=False)
+    name = replace(name, is_of_person=is_of_person)
+    return replace(name, gender=_gender(name))
+
+
+def is_title(word: str) -> bool:
+    return _folded(word) in _TITLE_OF or _folded(word) in RANKS
+
+
 def agree(one: Name, other: Name) -> bool:
     """Whether nothing in the two names says that they have different bearers."""
-    if differ(one.gender, other.gender) or differ(one.generation, other.generation):
+    if _standings_differ(one, other) or _standings_differ(other, one):
         return False
-    if differ(one.title, other.title) and not {one.title, other.title} & LOOSE_TITLES:
-        return False
-    if (one.is_company and other.is_personal) or (other.is_company and one.is_personal):
-        return one.words == other.words and not (one.title or other.title)
     short, long = sorted((one, other), key=lambda name: len(name.words))
     if is_acronym(short, long):
         return True
     if ("and" in short.words) != ("and" in long.words) and (short.is_personal or long.is_personal):
         return False
-    if len(short.words) == len(long.words) == 1 and short.words != long.words:
+    if len(short.words) == 1 and short.words[0] not in long.words:  # It can only be a nickname.
         has_surname = short.is_titled_surname or long.is_titled_surname
         return not has_surname and not {short.title, long.title} & FORMAL_TITLES and _is_within(short, long)
     return _is_within(short, long) and (not short.is_titled_surname or short.words[0] == long.words[-1])
@@ -177,6 +199,17 @@ def combined(names: Iterable[Name]) -> Name:
 def fullness(name: Name) -> tuple[int, bool, int]:
     """Orders names by how much they say."""
     return len(name.words), name.title is not None, sum(map(len, name.words))
+
+
+def _standings_differ(one: Name, other: Name) -> bool:
+    """As do those of Mr. and Mrs. Bennet, of Colonel and Mrs. Forster, or of Henry Ford and Ford Corp."""
+    if differ(one.gender, other.gender) or differ(one.generation, other.generation):
+        return True
+    if differ(one.title, other.title):
+        return not {one.title, other.title} & LOOSE_TITLES
+    if one.is_company and other.is_personal:
+        return one.words != other.words or other.is_titled
+    return one.has_rank and not one.title and other.title in MARRIED_TITLES and len(other.words) == 1
 
 
 def _is_within(short: Name, long: Name) -> bool:
@@ -214,5 +247,4 @@ def _is_epithet(word: str, following: str) -> bool:
 
 
 def _is_in_name(word: str) -> bool:
-    is_title = _folded(word) in _TITLE_OF or _folded(word) in RANKS
-    return word[0].isupper() or word[0].isdigit() or word in PARTICLES or word == "." or is_title
+    return word[0].isupper() or word[0].isdigit() or word in PARTICLES or word == "." or is_title(word)

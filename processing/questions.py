@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import regex
 
-from .document import DataError, Document, Relation, Span
+from .document import DataError, Document, Span
 from .pieces import Speller
 
 # A list of labels, or a mapping from each to the words that the model should read in its place.
@@ -90,14 +90,15 @@ class Question:
             prompt.relation_names.extend([relation] * len(pieces))
         return prompt
 
+    def allows(self, head: str | None, relation: str, tail: str | None) -> bool:
+        heads, tails = self.ends.get(relation, (self.entities, self.entities))
+        return relation in self.relations and head in heads and tail in tails
+
     def admit(self, document: Document) -> Document:
         """Note what was asked in the document, and drop its relations whose ends have other types than were named."""
 
-        def fits(link: Relation) -> bool:
-            heads, tails = self.ends.get(link.type, (self.entities, self.entities))
-            return document.entities[link.head].type in heads and document.entities[link.tail].type in tails
-
-        document.relations = list(filter(fits, document.relations))
+        types = [span.type for span in document.entities]
+        document.relations = [r for r in document.relations if self.allows(types[r.head], r.type, types[r.tail])]
         document.asked = self.asked
         return document
 

@@ -48,6 +48,8 @@ def splitting(number):
         ["Brahms", "Dvořák"],
         ["MR. DARCY", "poor Jane", "Mr. Hurst, who slept"],
         ["Lady Catherine", "Kitty"],
+        ["Lady Catherine de Bourgh", "Kitty"],
+        ["Colonel Forster", "Mrs. Forster"],
         ["Colonel Fitzwilliam", "Fitzwilliam Darcy"],
         ["Jane", "Jane and Elizabeth"],
         ["Mr. Smith", "Mary Smith"],
@@ -68,7 +70,8 @@ def test_different_names_stay_apart_however_sure_the_model_is(names):
         ["International Business Machines Corp.", "IBM", "I.B.M.", "IBM Corp."],
         ["Norvik Corp.", "Norvik", "Norvik Corporation"],
         ["the Bank of England", "BOE"],
-        ["Marta Olsen", "Mrs. Olsen", "Ms. Olsen", "Dr. Olsen", "Olsen"],
+        ["Marta Olsen", "Mrs. Olsen", "Ms. Olsen", "Olsen"],
+        ["Marta Olsen", "Dr. Olsen", "Professor Marta Olsen"],
         ["William Gates", "Bill Gates", "Bill"],
         ["Martin Luther King Jr.", "Martin Luther King"],
     ],
@@ -96,9 +99,9 @@ def test_the_model_decides_whose_a_shared_surname_is():
     assert clusters(names, merging) == [names[:1], names[1:]]
 
 
-def test_a_name_returns_to_its_cluster_from_any_distance():
-    mentions = ["Heathcliff", *["it"] * 300, "Heathcliff"]
-    assert clusters(mentions, splitting)[0] == ["Heathcliff"] * 2
+def test_a_name_returns_to_its_cluster_from_any_distance_and_a_pronoun_does_not():
+    mentions = ["Heathcliff", *["it"] * 300, "Heathcliff", "he"]
+    assert clusters(mentions, lambda number: 0 if mentions[number] == "he" else number)[0] == ["Heathcliff"] * 2
 
 
 def test_a_pronoun_prefers_its_own_gender():
@@ -143,6 +146,7 @@ def test_whatever_the_model_says_no_cluster_holds_two_people():
         (["IBM", "International Business Machines Corp."], "International Business Machines Corp."),
         (["It", "the old mill", "the mill"], "the old mill"),
         (["We", "our"], "We"),
+        (["Mr. Collins", "WILLIAM COLLINS", "that of Mr. Collins"], "Mr. Collins"),
     ],
 )
 def test_each_cluster_has_a_best_name(mentions, name):
