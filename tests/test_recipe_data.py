@@ -8,7 +8,7 @@ from runpy import run_path
 
 import pytest
 from corpora import ROOT
-from tiny import labelled
+from tiny import labelled, tiny_processor
 
 from asp_hf import DataError, Document, Relation, Span
 from asp_hf.formats import read_documents, write_documents
@@ -247,6 +247,15 @@ def test_what_the_open_models_cannot_learn_is_left_out_and_counted():
         "relations over 64 mentions apart": 1,
         "texts over 1,400 characters": 1,
     }
+
+
+def test_a_relation_stays_in_one_passage_when_its_text_overflows_the_window():
+    story = labelled(f"Ana sang. {'It rained all day. ' * 9}Bo left.", [("Ana", "A"), ("Bo", "A")], [(0, 1, "R")])
+    answer = Asker({}, Random(0)).answer(story, Corpus([story], 1), {"A": "A"}, {"R": "R"})
+    processor = tiny_processor("ere", named_labels=True, window=16, pack_sentences=True)
+    (example,), _ = processor.training_examples([answer])
+    assert len(example.rows) > 1
+    assert example.passages == [0, 0]
 
 
 @pytest.fixture

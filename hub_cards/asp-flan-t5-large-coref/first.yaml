@@ -11,8 +11,9 @@ train:
   - runs/data/coref-4.jsonl
   - runs/data/coref-5.jsonl
 output: runs/coref-large-first
-# This stage teaches the small model, which must see every mention, so it hides no singletons.
+# This stage teaches the small model, so it reports what it finds: it hides no singletons, and has no rule for names.
 schemes: [ontonotes, litbank]
+separate_names: false
 window: 768
 windows_per_example: 3
 head_size: 224
@@ -21,6 +22,7 @@ reach: 40
 max_closes: 8
 recent_candidates: 128
 retrieved_candidates: 64
+retrieval_reach: 2048
 num_train_epochs: 1.5
 per_device_train_batch_size: 2
 learning_rate: 7e-4

@@ -5,5 +5,6 @@ train: [runs/data/coref-1.jsonl, runs/data/coref-3.jsonl, runs/data/coref-5.json
 dev: runs/data/coref-dev.jsonl
 output: runs/coref-large
 hide_singletons: [ontonotes]
+separate_names: true
 seed: 1
 learning_rate: 6e-4

@@ -6,6 +6,7 @@ train: [runs/data/coref-taught.jsonl, runs/data/coref-0.jsonl, runs/data/coref-1
 dev: runs/data/coref-dev.jsonl
 output: runs/coref
 hide_singletons: [ontonotes]
+separate_names: true
 window: 512
 windows_per_example: 4
 recent_candidates: 96

@@ -99,7 +99,9 @@ class Asker:
         self.losses[f"relations over {RECENT_CANDIDATES} mentions apart"] += len(links) - len(near)
         names = [wording.removeprefix(INVERSE) for wording in relations.values()]
         asked = {"entities": list(entities.values()), "relations": names}
-        return replace(document, entities=list(spans.values()), relations=near, asked=asked)
+        # Under `passage_reach: 0` a relation may cross from window to window only inside a sentence.
+        sentences = [Span(0, len(document.text))] if near else []
+        return replace(document, entities=list(spans.values()), relations=near, sentences=sentences, asked=asked)
 
     def _flat(self, document: Document, corpus: Corpus, wordings: Mapping[str, str]) -> dict[int, Span]:
         """The outermost entities that were asked for, under their finest asked label, by their index in `document`."""
