@@ -18,6 +18,7 @@ _MODULES = {
     "ASPForStructuredPrediction": "modeling.modeling_asp",
     "ASPProcessor": "processing.processing_asp",
     "ASPTrainer": "training.trainer",
+    "features": "applications.result_features",
     "fit_draft_head": "training.draft",
     "load": "loading",
     "load_adapters": "hub.switching",

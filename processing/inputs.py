@@ -1,15 +1,29 @@
 """What users pass to a processor or a pipeline -> a `Document`, and the spans that they fixed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .document import DataError, Document, Span
+from .rows import as_record, is_missing, is_row, is_table, rows_of
 
 Input = str | Mapping[str, Any] | Document
+_NO_INPUT = 'an input is a string or a dict, such as {"words": [...]}, not'
 
 
 def is_one_input(value: object) -> bool:
-    return isinstance(value, str | Mapping) or _is_document(value)
+    return isinstance(value, str | Mapping) or _is_document(value) or is_missing(value) or is_row(value)
+
+
+def each_input(inputs: Any) -> Iterator[Input]:
+    """One input, or each of a list, a dataset, a column or a table. A missing value is an empty text."""
+    values = [inputs] if is_one_input(inputs) else rows_of(inputs) if is_table(inputs) else inputs
+    for number, value in enumerate(values):
+        if not is_one_input(value):
+            raise DataError(f"input {number}: {_NO_INPUT} {type(value).__name__}")
+        if isinstance(value, Mapping) or is_row(value):
+            yield as_record(value)
+        else:
+            yield "" if is_missing(value) else value
 
 
 def read_input(value: Any, layer: str) -> tuple[Document, list[Span] | None]:
@@ -19,7 +33,7 @@ def read_input(value: Any, layer: str) -> tuple[Document, list[Span] | None]:
     if _is_document(value):
         return value.unlabelled(), None
     if not isinstance(value, Mapping):
-        raise DataError(f'an input is a string or a dict, such as {{"words": [...]}}, not {type(value).__name__}')
+        raise DataError(f"{_NO_INPUT} {type(value).__name__}")
     record = {**value, "entities": value.get(layer), "relations": None, "clusters": None}
     if "text" not in value and "words" in value:
         words = value["words"]

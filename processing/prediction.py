@@ -6,7 +6,7 @@ from typing import Any
 
 from .cast import Aliases, read_aliases
 from .document import Document, Span
-from .inputs import Input
+from .inputs import Input, each_input
 from .questions import NamedLabels
 from .rounds import Request, answer_in_rounds
 
@@ -49,7 +49,7 @@ def predict(
         return processor.batch_decode(prediction, encoded, aliases=aliases, separate_names=separate_names)
 
     layer = "mentions" if processor.task == "coref" else "entities"
-    for group in _groups(inputs, batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
+    for group in _groups(each_input(inputs), batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
         requests = [(value, processor.question(value, labels, relations)) for value in group]
         found = answer_in_rounds(run, requests, processor.names_at_once) if processor.named_labels else run(requests)
         for value, document in zip(group, found, strict=True):

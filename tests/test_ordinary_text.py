@@ -39,6 +39,12 @@ def test_each_line_of_a_signature_has_its_own_entity(separator):
     assert entities(text) == [("Marta Olsen", "PER"), ("Siemens", "ORG"), ("Munich", "LOC")]
 
 
+def test_a_possessive_is_no_part_of_an_entity():
+    assert names("I love Oslo's parks, and James' car.") == ["Oslo", "James"]
+    assert names("I like Nokia's new plan.") == ["Nokia"]
+    assert names("McDonald's profits rose.") == ["McDonald's"]
+
+
 def test_an_emoji_stays_out_of_a_name():
     assert names("Anna Berg👩🏽‍🚀") == ["Anna Berg"]
 

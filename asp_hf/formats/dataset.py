@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from ..processing.rows import NO_ENTITIES
 from .reading import Source, read_documents
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ def load_dataset(source: Source, **options: str | None) -> "Dataset":
     features = _features()
     rows = [document.to_dict() for document in read_documents(source, **options)]
     absent = {"id": None, "scheme": None, "asked": None, "links_only": False}
+    absent[NO_ENTITIES] = not any("entities" in row for row in rows)
     table = {name: [row.get(name, absent.get(name, [])) for row in rows] for name in features}
     return Dataset.from_dict(table, features=features)
 
@@ -38,4 +40,5 @@ def _features() -> "Features":
         scheme=string,
         asked={"entities": List(string), "relations": List(string)},
         links_only=Value("bool"),
+        **{NO_ENTITIES: Value("bool")},
     )
