@@ -62,6 +62,6 @@ def _wraps(line: str, following: str, is_full: bool, is_prose: bool) -> bool:
     if following[0].islower() and "@" not in following and _LOWER_CASE_WORD.search(following):
         return is_prose or is_full
     if not is_prose:
-        return is_full and _WIDE <= len(line) <= _WIDEST
+        return is_full and _WIDE <= len(line) <= _WIDEST and (line.isupper() or bool(_LOWER_CASE_WORD.search(line)))
     # A short line of prose runs on too, unless it heads a paragraph that is not wrapped.
     return is_full or (len(following) <= _WIDEST and bool(_LOWER_CASE_WORD.search(line)))

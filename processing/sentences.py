@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import regex
 
 _CITATION = r"""
-      \h? \[ \h? (?: \d[\d\h,–-]{0,24} | \p{Ll} | (?:note|nb|n)\h\d{1,3} | \p{Ll}{1,16}(?:\hneeded|\?) ) \h? \]
+      \h? \[ \h? (?: \d[\d\h,–-]{0,24} | \p{Ll} | [ivx]{2,5}
+               | (?:note|nb|n)\h\w{1,3} | \p{Ll}{1,16}(?:\hneeded|\?) ) \h? \]
       (?: :\h?\d[\d–-]{0,8} )?                          # with its page
     | [⁰¹²³⁴-⁹]{1,3}
     | (?<=\p{Ll}{4}\.) \d{1,3} (?:[,–-]\d{1,3}){0,4} (?=\s)  # a raised number, as it is copied from a PDF
@@ -19,6 +20,7 @@ _STOP = regex.compile(
     regex.VERBOSE,
 )
 _LAST_STOP = regex.compile(rf"(?: [.!?…:;] {_CLOSING} | [。！？] ) \Z", regex.VERBOSE)
+_SECOND_WORD = regex.compile(r"\s(\p{L}{1,16})")
 _WORD_BEFORE = regex.compile(r"(?r)\b\p{L}{1,8}(?:\.\p{Ll})?")
 _LOWER_CASE_WORD = regex.compile(r"\b\p{Ll}")
 _LONGEST_ENDING = 120
@@ -43,13 +45,15 @@ _OPENERS = _set("""
     And But Or So Yet If As When While Where What Who Why How Although Though Because Since After Before Until Once
     In On At By For From With Without To Of Under Over During Despite According Among Both Each Every All Some Many
     Most Such No Not Nobody Another Other Then Now Today Yesterday Later Still Also However Meanwhile Instead Thus
-    Therefore Moreover Nevertheless Last Next Please Is Are Was Were Do Does Did Mr Mrs Ms
+    Therefore Moreover Nevertheless Last Next Please Is Are Was Were Do Does Did Mr Mrs Ms Mr. Mrs. Ms.
 """)
-_SEQUELS = _set("""
-    President Vice Chairman Chairwoman Chair Chief Executive Senior Managing General Deputy Acting Director Manager
-    Founder Co Head Treasurer Secretary Controller Counsel Partner Analyst Economist Engineer Spokesman Spokeswoman
-    Spokesperson Board Class Series Group Holdings International Division Inc Ltd Corp Limited Eastern Central Pacific
-    Monday Tuesday Wednesday Thursday Friday Saturday Sunday
+_ROLES = _set("""
+    President Vice Chairman Chairwoman Chair Chief Executive Director Manager Officer Founder Head Treasurer Secretary
+    Controller Counsel Partner Analyst Economist Engineer Scientist Editor Spokesman Spokeswoman Spokesperson Board
+""")
+_SEQUELS = _ROLES | _set("""
+    Senior Managing General Deputy Acting Class Series Group Holdings International Division Co Inc Ltd Corp Limited
+    Monday Tuesday Wednesday Thursday Friday Saturday Sunday Eastern Central Pacific
 """)
 
 
@@ -75,14 +79,21 @@ def _is_full_stop(stop: regex.Match[str], sentence_start: int) -> bool:
     word, following = _word_before(stop), stop["next"]
     if word in _TITLES:
         return False
-    is_initial = len(following) == 2 and following.endswith(".")
-    following = following.removesuffix(".")
-    opens = following in _OPENERS and not is_initial
+    opens = following in _OPENERS
     if word.capitalize() in _AFTER_NAMES or (stop["citations"] and _is_inside_name(word)):
-        goes_on = following.capitalize() in _SEQUELS or (following.isupper() and not is_initial)
-        is_aside = stop.string[stop.start("next") - 1] == "("
-        return opens or (_has_prose(stop, sentence_start) and not goes_on and not is_aside)
+        return opens or (_has_prose(stop, sentence_start) and not _has_sequel(stop))
     return opens or not _is_inside_name(word)
+
+
+def _has_sequel(stop: regex.Match[str]) -> bool:
+    """As in `Corp. President`, `Corp. Finance Director`, `Corp. CEO` and `Corp. (Nasdaq`."""
+    following, second = stop["next"], _SECOND_WORD.match(stop.string, stop.end("next"))
+    return (
+        following.removesuffix(".").capitalize() in _SEQUELS
+        or (second is not None and second[1] in _ROLES)
+        or (following.isupper() and not following.endswith("."))
+        or stop.string[stop.start("next") - 1] == "("
+    )
 
 
 def _word_before(stop: regex.Match[str]) -> str:

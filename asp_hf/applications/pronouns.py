@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple, overload
+from typing import Any, NamedTuple
 
 import regex
 
@@ -37,24 +37,6 @@ class _Change(NamedTuple):
     name: str
 
 
-@overload
-def resolve_pronouns(
-    text: str,
-    clusters: Clusters,
-    *,
-    threshold: float = ...,
-    once_per_sentence: bool = ...,
-    return_offsets: Literal[False] = ...,
-) -> str: ...
-@overload
-def resolve_pronouns(
-    text: str,
-    clusters: Clusters,
-    *,
-    threshold: float = ...,
-    once_per_sentence: bool = ...,
-    return_offsets: Literal[True],
-) -> tuple[str, list[Offsets]]: ...
 def resolve_pronouns(
     text: str,
     clusters: Clusters,
@@ -62,7 +44,7 @@ def resolve_pronouns(
     threshold: float = 0.0,
     once_per_sentence: bool = False,
     return_offsets: bool = False,
-) -> str | tuple[str, list[Offsets]]:
+) -> Any:
     """Replace each third-person pronoun with the first mention of its cluster that is no pronoun.
 
     A pronoun that disagrees with its cluster stays, such as `She` after `Mr. Berg` or after `He`.
