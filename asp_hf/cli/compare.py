@@ -8,6 +8,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from ..processing.document import DataError
+from .options import reading_options
 from .train import add_training_options, read_settings
 
 
@@ -36,7 +37,7 @@ def run(arguments: Namespace) -> None:
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("asp_hf.study").setLevel(logging.INFO)
-    reading = {name: settings.pop(name, None) for name in ("format", "columns")}
+    reading = {name: settings.pop(name, None) for name in reading_options(arguments)}
     settings.setdefault("test", settings["dev"])
     splits = Splits(*(as_documents(settings.pop(name), **reading) for name in Splits._fields))
     settings.setdefault("task", infer_task(splits.train))

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..formats import atomic_write, read_documents, write_documents
+from ..formats import atomic_write, read_documents
 from ..layers import labels_in, learnt_part, scored_task
 from ..metrics import score
 from ..processing.asked import asked_part
 from ..processing.document import DataError, Document
+from .convert import output_format, write_output
 from .labels import add_label_options, named_relations, warn_of_unused_names
-from .options import add_format_options
+from .options import add_format_options, check_outputs, reading_options
 from .predictor import MODEL_HELP, Predictor, add_decoding_options
 from .score import intervals, report_scores
 
@@ -20,7 +21,7 @@ from .score import intervals, report_scores
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--output", metavar="FILE", help="also write the predictions, as JSON Lines")
+    parser.add_argument("--output", metavar="FILE", help="also write the predictions, as JSON Lines or to a .csv")
     parser.add_argument("--html", metavar="FILE", help="also write a page that sets gold against predicted")
     parser.add_argument("--interval", action="store_true", help="add 95%% bootstrap intervals for the main scores")
     parser.add_argument("--raw", action="store_true", help="hide the file's words and sentences from the model")
@@ -30,9 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    format = output_format(arguments.output, None)
+    check_outputs({"--output": arguments.output, "--html": arguments.html}, [arguments.file], models=[arguments.model])
     from ..render import render
 
-    gold = list(read_documents(arguments.file, format=arguments.format, columns=arguments.columns))
+    gold = list(read_documents(arguments.file, **reading_options(arguments)))
     if not any(document.entities or document.clusters for document in gold):
         raise DataError(f"{arguments.file}: there are no labels to score against")
     predictor = Predictor(arguments)
@@ -47,12 +50,12 @@ def run(arguments: Namespace) -> None:
     scores = score(gold, predicted, task=scored_task(config, gold), symmetric=config.symmetric_relations)
     if arguments.interval:
         scores |= intervals(gold, predicted, scores, config.symmetric_relations)
+    report_scores(scores)  # First, so that a full disk does not cost them.
     if arguments.output:
-        write_documents(predicted, arguments.output)
+        write_output(predicted, arguments.output, format)
     if arguments.html:
         with atomic_write(arguments.html) as page:
             page.write(render(predicted, gold, config.symmetric_relations).html)
-    report_scores(scores)
 
 
 def _predictable_part(document: Document, config: Any, labels: Sequence[str] | None) -> Document:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..formats import read_documents
 from ..hub.folders import new_folder
+from .options import add_format_options, check_outputs, reading_options
 from .predictor import MODEL_HELP
 
 
@@ -19,12 +20,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--compact", action="store_true", help="write an adapter unmerged, in half precision, without code"
     )
     parser.add_argument("--bits", type=int, choices=(8, 16), help="of each weight, with --compact (default: 16)")
+    add_format_options(parser)
 
 
 def run(arguments: Namespace) -> None:
     if arguments.bits and not arguments.compact:
         raise ValueError("--bits is for --compact")
-    texts = list(read_documents(arguments.fit_draft)) if arguments.fit_draft else None
+    check_outputs({"DIR": str(arguments.folder)}, [arguments.fit_draft], folders=True)
+    texts = list(read_documents(arguments.fit_draft, **reading_options(arguments))) if arguments.fit_draft else None
     with new_folder(arguments.folder) as folder:
         from ..hub.export import export_compact, export_whole, push
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..processing.document import DataError
 from .labels import NAMES_OPTION, as_mapping
-from .options import add_format_options
+from .options import add_format_options, check_outputs
 from .recipes import read_recipe, read_trainer_flags
 
 _EPILOG = (
@@ -78,6 +78,7 @@ def read_settings(arguments: Namespace, required: tuple[str, ...] = ("train", "o
     settings = {"model": "google/flan-t5-small"} | (read_recipe(recipe) if recipe else {}) | flags
     if missing := [f"--{name}" for name in required if name not in settings]:
         raise DataError(f"give {' and '.join(missing)}, as a flag or in the recipe")
+    _check_output(settings)
     return settings | read_trainer_flags(trainer_flags)
 
 
@@ -91,6 +92,14 @@ def run(arguments: Namespace) -> None:
         scores = train(**settings)
     if PartialState().is_main_process:
         print(json.dumps(scores, indent=2))
+
+
+def _check_output(settings: dict[str, Any]) -> None:
+    """A recipe may give one source or a list of them."""
+    given = (settings.get(name) for name in ("train", "dev", "test"))
+    sources = [source for each in given for source in (each if isinstance(each, list) else [each])]
+    if "output" in settings:
+        check_outputs({"--output": str(settings["output"])}, sources, folders=True)
 
 
 def _pairs(convert: Callable[[str], Any]) -> Callable[[str], dict[str, Any]]:

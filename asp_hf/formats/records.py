@@ -90,6 +90,10 @@ class Record:
                 self.warnings[f"values under the unknown key {key!r} skipped"] += 1
 
 
+def is_record(item: Any) -> bool:
+    return isinstance(item, Mapping) or _is_pair(item)
+
+
 def is_label_name(name: str) -> bool:
     return _LABEL_NAME.fullmatch(name) is not None
 
@@ -139,9 +143,15 @@ def _is_pair(item: Any) -> bool:
     return False
 
 
+def _number(spelling: str) -> int | float:
+    """Data frames write an offset as `3.0`."""
+    number = float(spelling)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
 def _parse(text: str, file: TextFile, first_line: int) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
         raise file.error(first_line + error.lineno - 1, f"invalid JSON, column {error.colno}: {error.msg}") from None
     except RecursionError:

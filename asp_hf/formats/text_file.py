@@ -155,6 +155,16 @@ def log_warnings(name: str, warnings: Counter[str]) -> None:
 
 
 @contextmanager
+def without_warnings() -> Iterator[None]:
+    """For a source that is read more than once."""
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled
+
+
+@contextmanager
 def located(where: str | None) -> Iterator[None]:
     """Put a place in front of the errors of code that does not know where its input came from."""
     try:

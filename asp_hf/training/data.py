@@ -1,11 +1,12 @@
 """Training data, and the task, labels and limits that follow from it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from os import PathLike
 from typing import Any
 
 from ..formats import read_documents
+from ..formats.records import is_record
 from ..layers import labels_in
 from ..modeling.configuration_asp import ASPConfig
 from ..processing.actions import CLOSE, COPY, to_mentions
@@ -16,15 +17,16 @@ Data = str | PathLike[str] | Iterable[Any]
 
 
 def as_documents(data: Data, **format_options: Any) -> list[Document]:
-    """Read a file, a Hub dataset id or a `datasets.Dataset`, or a list of those, of documents or of their dicts."""
-    if isinstance(data, str | PathLike) or hasattr(data, "column_names"):
+    """Read a file, a Hub dataset id, a dataset or a data frame, or a list of those, of documents or of records."""
+    if isinstance(data, str | PathLike) or hasattr(data, "column_names") or hasattr(data, "itertuples"):
         return list(read_documents(data, **format_options))
-    documents = []
-    for item in data:
-        if isinstance(item, Document | Mapping):
-            documents.append(item if isinstance(item, Document) else Document.from_dict(item))
+    documents: list[Document] = []
+    for are_records, items in groupby(data, is_record):
+        if are_records:
+            documents += read_documents(items, text_column=format_options.get("text_column"))
         else:
-            documents += as_documents(item, **format_options)
+            for item in items:
+                documents += [item] if isinstance(item, Document) else as_documents(item, **format_options)
     return documents
 
 

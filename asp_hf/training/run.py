@@ -31,6 +31,8 @@ def train(
     resume: bool = False,
     format: str | None = None,
     columns: str | None = None,
+    text_column: str | None = None,
+    encoding: str | None = None,
     **settings: Any,
 ) -> dict[str, float]:
     """Train a model and save it in `output`: the best on `dev`, whose scores are returned, or else the last.
@@ -39,15 +41,16 @@ def train(
         model: A plain T5-family backbone, or an ASP model to go on from.
         resume: Whether to go on from the last whole checkpoint in `output`, which must otherwise be empty.
             A finished run keeps checkpoints only if `save_total_limit` says how many.
-        format: With `columns`, how to read the files; see `read_documents`.
+        format: With `columns`, `text_column` and `encoding`, how to read the files; see `read_documents`.
         settings: Any keyword of `prepare_model`, `ASPTrainer` or `TrainingArguments`.
     """
     folder = Path(output)
     if resume and (scores := finished_scores(folder, settings)) is not None:
         return scores
     check_output(folder, resume)
-    documents = as_documents(train, format=format, columns=columns)
-    held_out = None if dev is None else as_documents(dev, format=format, columns=columns)
+    reading = {"format": format, "columns": columns, "text_column": text_column, "encoding": encoding}
+    documents = as_documents(train, **reading)
+    held_out = None if dev is None else as_documents(dev, **reading)
     arguments = {name: settings.pop(name) for name in TRAINER_SETTINGS & settings.keys()}
     own = {name: settings.pop(name) for name in _OWN_SETTINGS if name in settings}
 
