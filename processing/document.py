@@ -196,7 +196,7 @@ class Document:
 
 _ASKED_LAYERS = ("entities", "relations")
 _SPAN_LAYERS = ("entities", "words", "sentences", "speakers", "annotations")
-_TYPE_KEYS = ("type", "entity_group", "label_name", "label", "entity_type")
+_TYPE_KEYS = ("type", "entity_group", "label_name", "label", "entity_type", "tag")
 
 
 def type_in(item: Mapping[str, Any]) -> Any:

@@ -7,6 +7,7 @@ import lzma
 import random
 import re
 import tracemalloc
+import unicodedata
 import zipfile
 
 import pytest
@@ -89,6 +90,7 @@ COUNTINGS = {
     "characters": len,
     "UTF-16 units": lambda text: len(text.encode("utf-16-le")) // 2,
     "CRLF as one character": lambda text: len(text.replace("\r\n", "\n")),
+    "composed": lambda text: len(unicodedata.normalize("NFC", text)),
     "both": lambda text: len(text.replace("\r\n", "\n").encode("utf-16-le")) // 2,
 }
 
@@ -98,7 +100,7 @@ COUNTINGS = {
 def test_offsets_as_tools_count_them(read, tool, counting, caplog):
     generator, count = random.Random(0), COUNTINGS[counting]
     for _ in range(30):
-        parts = generator.choices(["🚲 ", "\r\n", "ride ", "around, ", "São Tomé "], k=6)
+        parts = generator.choices(["🚲 ", "\r\n", "ride ", "around, ", "Sa\u0303o Tome\u0301 "], k=6)
         text = "".join(parts[:3]) + "Copenhagen " + "".join(parts[3:]) + "Antananarivo today."
         names = ["Copenhagen", "Antananarivo"]
         spans = [(start := count(text[: text.index(name)]), start + len(name), name) for name in names]
@@ -201,6 +203,16 @@ def test_webanno_with_stacked_spans_parts_of_words_chains_and_an_emoji(read, cap
         ('Oslo\tB-LOC\n"\tO\n""""\tO\n', ['Oslo " """"']),
         ("1\tB-NUM\tO\n2\tO\tO\n", ["1 2"]),
         ("Ana sent an E-mail\nBo got the E-mail", ["Ana sent an E-mail\nBo got the E-mail"]),
+        ("Wort\tEtikett\nAna\tPER\nleft\tO\nus\tO\n", ["Ana left us"]),
+        ("Satz;Wort;Etikett\n1;Oslo;B-LOC\n1;won;O\n", ["Oslo won"]),
+        ("n,token,ner\n1,Oslo,B-LOC\n2,won,O\n1,Bo,B-PER\n2,too,O\n", ["Oslo won", "Bo too"]),
+        ("file,word,tag\na,Oslo,B-LOC\na,won,O\n\na,It,O\n", ["Oslo won", "It"]),
+        ("1 1 Oslo B-LOC\n1 1 won O\n1 2 It O\n1 2 did O\n", ["Oslo won", "It did"]),
+        ("Ana PER\nLima PER\nleft O\nOslo LOC\n", ["Ana Lima left Oslo"]),
+        ("ha UH O\nha UH O\nOslo NNP B-LOC\n", ["ha ha Oslo"]),
+        ("He drove an S-CLASS\nShe got the E-MAIL", ["He drove an S-CLASS\nShe got the E-MAIL"]),
+        ("Form type\nfirst item", ["Form type\nfirst item"]),
+        ("Call, text\nNo, text", ["Call, text\nNo, text"]),
         ("Take the B-road\nOr the B-road", ["Take the B-road\nOr the B-road"]),
         ("Dear Ana, text me.\nYes, Bo.", ["Dear Ana, text me.\nYes, Bo."]),
     ],
@@ -239,6 +251,8 @@ ANA = {"start": 0, "end": 3}
             "#begin document\nd 0 0 Ana - * - - - - (PERSON) -\n#end document\n",
             "named entities in column 11",
         ),
+        ("a.txt", "Ana\tPER\nleft\t_\n", "lines that end with a tag, read as text"),
+        ("a.json", lines({"text": "Ana", "entities": [ANA | {"type": "a", "label": "b"}]}), "entities with a type"),
         ("a.csv", "text,label\nAna left.,news\n", "values in the column 'label' skipped"),
         ("a.txt", "7|t|Gout\n7\tCID\tD1\tD2\n", "relations between concepts, which name no mentions, skipped"),
         ("a.xml", "<?xml version='1.0'?><p>Ana</p>", "files of XML or HTML, read as text with their markup"),
@@ -253,6 +267,8 @@ LINK = {"head": 0, "tail": 0, "type": "R"}
 ADDRESS = {"text": "https://example.org/a.txt", "label": [ANA | {"labels": ["PER"]}]}
 FAULTS = [
     ("a.tsv", "A7\tAna\tB-PER\nC3\tleft\tO\n", "say --columns word,_,ner or --columns _,word,ner"),
+    ("a.tsv", "intro\tAna\tB-PER\nintro\tleft\tO\n", "column 1 may hold words or ids"),
+    ("a.csv", "Ana,B-PER\n,,O\nleft,O\nus,O\n", "line 2: expected 2 columns"),
     ("a.csv", "Ana,B-PER\nleft,O\nus\n", "line 3: '' in column 2 is not a tag"),
     ("a.json", lines(ADDRESS), "line 1: the task holds the address"),
     ("a.json", lines({"text": "Ana", "entities": [ANA | {"score": "high"}]}), "has the score 'high', which is not a"),

@@ -152,6 +152,17 @@ def test_crossing_mentions_of_one_cluster_are_not_garbled(tmp_path):
     assert lost == {"mentions that cross another of their cluster": 1}
 
 
+@pytest.mark.parametrize("types", [["PER", "NP"], ["NP", "PER"]])
+def test_noun_phrases_are_not_taken_for_syntax(types, tmp_path):
+    document = Document.from_words([["Ana", "left"]], entities=[Span(0, 3, name) for name in types])
+    assert round_trip([document], "conll", tmp_path) == ([document], {})
+
+
+def test_a_word_that_would_read_as_a_byte_order_mark_is_counted(tmp_path):
+    (copy,), lost = round_trip([Document.from_words([["\ufeff", "a"]])], "conll", tmp_path)
+    assert (copy.text, lost.total()) == ("_ a", 1)
+
+
 def test_a_failure_leaves_the_old_file(tmp_path):
     def failing():
         yield STORY

@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -77,7 +76,7 @@ def test_a_redirected_input_is_protected(command, monkeypatch):
 
 
 def test_other_outputs_may_be_replaced(command):
-    for output in ("data/found.html", "data/found.html", os.devnull, "new/found.csv.gz", "new/found.csv.gz"):
+    for output in (os.devnull, *["data/found.csv", "new/found.csv.gz"] * 2):
         assert command("convert", "data", "--output", output)[0] == 0
     assert gzip.decompress(Path("new/found.csv.gz").read_bytes()).splitlines()[1:] == [b"1,entity,PER,Ana,0,3,,,,,"]
 
@@ -95,8 +94,9 @@ def test_training_reads_records_as_it_reads_files():
 
     Path("a.txt").write_text("[São|PER] left.", encoding="utf-16")
     records = [{"text": "Ana", "label": [[0, 3, "PER"]]}, ("Ana", {"entities": [(0, 3, "PER")]})]
+    records.append(json.loads(GOLD) | {"tokens": ["Ana", "left", "."]})
     documents = as_documents([*records, "a.txt"], encoding="utf-16")
-    assert [[entity.type for entity in document.entities] for document in documents] == [["PER"]] * 3
+    assert [[entity.type for entity in document.entities] for document in documents] == [["PER"]] * 4
 
 
 def test_an_interruption_is_one_line(command, monkeypatch):
@@ -110,12 +110,12 @@ def test_an_interruption_is_one_line(command, monkeypatch):
     assert contents() == before
 
 
-def test_a_killed_writer_leaves_nothing():
+def test_a_file_in_the_making_has_no_name_that_a_killed_writer_could_leave():
     before = contents()
-    program = "import os, asp_hf.formats as f\nwith f.atomic_write('out') as s: s.write('a'); s.flush(); os._exit(9)"
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
-    assert subprocess.run([sys.executable, "-c", program], env=environment, check=False).returncode == 9
-    assert contents() == before
+    with atomic_write("out") as stream:
+        stream.write("a")
+        stream.flush()
+        assert contents() == before
 
 
 def test_a_read_only_file_is_not_replaced_from_python():

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..processing.document import DataError
 from .compression import DAMAGE, plain_name
 from .detection import FORMAT_OF_SUFFIX, recognise
+from .tables import findings
 from .text_file import STANDARD_INPUT, FilePath, Options, open_text
 from .tools.brat import sibling
 
@@ -73,18 +74,20 @@ def _sort_out(paths: list[FilePath], options: Options) -> tuple[list[FilePath], 
 
 
 def _rank(path: FilePath, options: Options) -> int:
-    """2 for data, 1 for other text, and 0 for the rest."""
+    """2 for data, 1 for other text, and 0 for the rest, such as an earlier run's table of findings."""
     suffix = _suffix(path)
     if not path.is_file() or suffix in _REMEDIES or (_CLUTTER.fullmatch(path.name) and suffix != ".ann"):
         return 0
-    if suffix in FORMAT_OF_SUFFIX:
+    if suffix in FORMAT_OF_SUFFIX and suffix != ".csv":
         return 2
     try:
         # Latin-1 decodes any byte, so that data in the wrong encoding is refused later instead of skipped here.
         with open_text(path, replace(options, encoding=options.encoding or "latin-1")) as file:
+            if suffix == ".csv":
+                return 0 if findings.recognises(file) else 2
             return 2 if recognise(file) else 1
     except DataError:
-        return 0
+        return 2 if suffix == ".csv" else 0
 
 
 def _suffix(path: FilePath) -> str:

@@ -7,21 +7,23 @@ own spans settle it: by the tool's copy of their text where there is one, and ot
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from unicodedata import category, normalize
 
 import regex
 
 _ASTRAL = "[\U00010000-\U0010ffff]"
-# Each way of counting, and the stretches of text that it counts differently.
-_COUNTINGS = {
-    "UTF-16 units": re.compile(_ASTRAL),
-    "CRLF as one character": re.compile("\r\n"),
-    "UTF-16 units, and CRLF as one character": re.compile(f"{_ASTRAL}|\r\n"),
-    "UTF-8 bytes": re.compile("[^\0-\x7f]"),
-}
 _BYTES = "UTF-8 bytes"
+# For each way of counting, the stretches of text that it counts differently, and the length that it gives one.
+_COUNTINGS: dict[str, tuple[str, Callable[[str], int]]] = {
+    "UTF-16 units": (_ASTRAL, lambda _: 2),
+    "CRLF as one character": ("\r\n", lambda _: 1),
+    "UTF-16 units, and CRLF as one character": (f"{_ASTRAL}|\r\n", lambda stretch: 1 if stretch == "\r\n" else 2),
+    "a letter and its accents as one character": (".[\u0300-\u036f]{1,8}", lambda each: len(normalize("NFC", each))),
+    _BYTES: ("[^\0-\x7f]", lambda stretch: len(stretch.encode(errors="surrogatepass"))),
+}
 _INSIDE_WORD = regex.compile(r"(?V1)[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]{2}")
 
 
@@ -49,8 +51,8 @@ class Mark:
         """Tools write a line break inside a quote as a space or as `\\n`, so white space is not compared."""
         if self.quote is None:
             return False
-        found = "".join(self.text_in(text).split())
-        return all(found != "".join(each.split()) for each in (self.quote, re.sub(r"\\[nr]", " ", self.quote)))
+        spellings = (self.quote, re.sub(r"\\[nr]", " ", self.quote))
+        return _essence(self.text_in(text)) not in map(_essence, spellings)
 
 
 def in_characters(text: str, marks: list[Mark], warnings: Counter[str]) -> list[Mark]:
@@ -77,6 +79,10 @@ def in_characters(text: str, marks: list[Mark], warnings: Counter[str]) -> list[
     return readings[chosen]
 
 
+def _essence(text: str) -> str:
+    return normalize("NFC", "".join(text.split()))
+
+
 def _note(counting: str) -> str:
     return f"texts whose offsets count {counting}, which were converted"
 
@@ -84,9 +90,9 @@ def _note(counting: str) -> str:
 def _moved(text: str, marks: Sequence[Mark], counting: str) -> list[Mark] | None:
     """The marks if they were counted in this way; None if an offset would then fall inside a character."""
     starts, ends, drifts = [-1], [-1], [0]  # Of each stretch as the tool counts, and how far it is ahead after it.
-    for match in _COUNTINGS[counting].finditer(text):
-        stretch = match[0]
-        width = len(stretch.encode(errors="surrogatepass")) if counting == _BYTES else 1 if stretch == "\r\n" else 2
+    pattern, measure = _COUNTINGS[counting]
+    for match in re.finditer(pattern, text):
+        width = measure(stretch := match[0])
         starts.append(match.start() + drifts[-1])
         ends.append(starts[-1] + width)
         drifts.append(drifts[-1] + width - len(stretch))
@@ -103,10 +109,10 @@ def _misfit(text: str, marks: Sequence[Mark]) -> tuple[int, ...]:
     """Counts of the signs of wrong offsets, the gravest first."""
     pieces = [piece for mark in marks for piece in mark.pieces]
     inside = [(start, end) for start, end in pieces if 0 <= start < end <= len(text)]
-    edges = [text[index] for start, end in inside for index in (start, end - 1)]
+    edges = (text[index] for start, end in inside for index in (start, end - 1))
     return (
         sum(mark.is_misquoted(text) for mark in marks),
         len(pieces) - len(inside),
         sum(offset > 0 and bool(_INSIDE_WORD.match(text, offset - 1)) for offset in chain(*inside)),
-        sum(not edge.isalnum() for edge in edges),
+        sum(category(edge)[0] not in "LMN" for edge in edges),
     )

@@ -16,7 +16,7 @@ from .records import Record
 from .sources import dataset_records, fetch_dataset, is_dataset_id
 from .text_file import FilePath, Options, log_warnings, open_text
 
-Source = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+Source = str | os.PathLike[str] | Iterable[Any]
 
 READ_FORMATS = tuple(sorted(FORMATS))
 

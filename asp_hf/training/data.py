@@ -21,13 +21,22 @@ def as_documents(data: Data, **format_options: Any) -> list[Document]:
     if isinstance(data, str | PathLike) or hasattr(data, "column_names") or hasattr(data, "itertuples"):
         return list(read_documents(data, **format_options))
     documents: list[Document] = []
-    for are_records, items in groupby(data, is_record):
-        if are_records:
-            documents += read_documents(items, text_column=format_options.get("text_column"))
+    for kind, items in groupby(data, _kind_of):
+        if kind != "other":
+            format = "jsonl" if kind == "own record" else None
+            documents += read_documents(items, format=format, text_column=format_options.get("text_column"))
         else:
             for item in items:
                 documents += [item] if isinstance(item, Document) else as_documents(item, **format_options)
     return documents
+
+
+def _kind_of(item: Any) -> str:
+    """A dict with a text and spans as a `Document` has them is taken for one, whatever other keys it has."""
+    match item:
+        case {"text": str(), "entities": [{"start": _}, *_]} | {"text": str(), "clusters": [_, *_]}:
+            return "own record"
+    return "record" if is_record(item) else "other"
 
 
 def infer_task(documents: Sequence[Document]) -> str:

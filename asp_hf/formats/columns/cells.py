@@ -10,6 +10,7 @@ from ...processing.document import DataError
 from ..text_file import SAMPLE_LINES, Options
 
 _UNWRITABLE = re.compile("[ \t\r\n\0\ud800-\udfff]|^-(?=DOCSTART-)|^\ufeff")
+MOST_CELLS = 20_000  # A longer line is no row, and splitting all of it would take much memory.
 _CAMEL_CASE = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
@@ -57,8 +58,8 @@ def split_cells(line: str) -> list[str]:
     """Tabs separate cells where there are any, so that a word may hold a space or be empty."""
     line = line.rstrip(" \t\r\n")
     if "\t" in line:
-        return [cell.strip(" ") for cell in line.split("\t")]
-    return re.split(" +", line.lstrip(" "))
+        return [cell.strip(" ") for cell in line.split("\t", MOST_CELLS)]
+    return re.split(" +", line.lstrip(" "), maxsplit=MOST_CELLS)
 
 
 def as_cell(value: str, lost: Counter[str]) -> str:

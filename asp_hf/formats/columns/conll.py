@@ -40,7 +40,7 @@ def recognises(file: TextFile) -> bool:
     sample = Sample(list(_split_lines(enumerate(file.sample), file.sample)))
     # `Ana, B-PER` has a space, but its separator is the comma.
     is_delimited = any(all(cell.endswith((",", ";")) for cell in column) for column in sample.columns[:1])
-    return sample.looks_tagged() and not is_delimited
+    return sample.looks_tagged(1 if file.suffix == ".tsv" else 2) and not is_delimited
 
 
 def read(file: TextFile) -> Iterator[Document]:
@@ -55,7 +55,7 @@ def read_rows(rows: Iterator[Row], origin: Origin) -> Iterator[Document]:
     sample, spec = Sample(first), origin.options.columns
     if spec is None and first[0].text.startswith(f"{_DECLARATION}word,"):
         spec = first[0].text.removeprefix(_DECLARATION).strip()
-    if sample.header and not sample.columns and sample.header == [row for row in first if row.cells][-1]:
+    if sample.is_only_header:
         return
     with located(origin.name):
         layout = sample.infer_layout(origin.warnings) if spec is None else sample.name_layout(spec)
@@ -92,9 +92,11 @@ def _split_lines(lines: Iterable[tuple[int, str]], sample: list[str]) -> Iterato
 
 def _unquoted(cells: list[str]) -> list[str]:
     """Quotes around a plain word are part of it, unless other cells of its row have them too."""
-    quoted = [cell for cell in cells if _QUOTED.fullmatch(cell)]
+    quoted = {cell for cell in cells if _QUOTED.fullmatch(cell)}
     return [
-        cell[1:-1].replace('""', '"') if cell in quoted and (quoted[1:] or re.search('[",;]', cell[1:-1])) else cell
+        cell[1:-1].replace('""', '"')
+        if cell in quoted and (len(quoted) > 1 or re.search('[",;]', cell[1:-1]))
+        else cell
         for cell in cells
     ]
 
@@ -126,7 +128,7 @@ def _is_comment(line: str) -> bool:
 
 
 def _split_sentences(items: Iterable[Row | _DocumentStart], layout: Layout) -> Iterator[_Sentence | _DocumentStart]:
-    """A number may stand on the first row only. Where a header names the numbers, blank rows mean nothing."""
+    """A number may stand on the first row only."""
     sentence, sentence_name, document_name = None, "", ""
     for item in items:
         start = item if isinstance(item, _DocumentStart) else None
@@ -135,9 +137,9 @@ def _split_sentences(items: Iterable[Row | _DocumentStart], layout: Layout) -> I
             start = _DocumentStart(item.number, document_name := cells[layout.document])
         if cells:
             name = layout.sentence_of(cells) or sentence_name
-            is_break, sentence_name = name != sentence_name, name
+            is_break, sentence_name = name != sentence_name or layout.starts_sentence(cells), name
         else:
-            is_break = not layout.header or layout.sentence is None
+            is_break = not layout.names_sentences
         if sentence and (start or is_break):
             yield sentence
             sentence = None

@@ -26,6 +26,8 @@ _TAG_KEY = re.compile(r"(?i)ner?|name|named_?entity|ent(?:ity)?|(?:ner?_?)?(?:ta
 
 
 def recognises(file: TextFile) -> bool:
+    if not any(map(_ROW_ID.match, file.sample)):
+        return False
     columns = Sample([Row(number, split_cells(line), line) for number, line in enumerate(file.sample)]).columns
     return len(columns) == _WIDTH and all(map(_ROW_ID.fullmatch, columns[0])) and "_" in chain(*columns)
 

@@ -57,13 +57,17 @@ def is_evidently_tags(column: Column, may_be_prose: bool) -> bool:
     """Lines of prose can end alike too, as in `an E-mail`, so something that only tags have is asked for."""
     scheme, labels = _scheme(column), set(column) - set(OUTSIDE)
     if isinstance(scheme, Scheme):
-        return scheme is Scheme.BARE and (sum(map(column.count, "Oo")) > 1 or all(map(str.isupper, labels)))
+        is_mostly_outside = sum(map(column.count, "Oo")) > 1 and not may_be_prose
+        return scheme is Scheme.BARE and (is_mostly_outside or all(map(is_capitals, labels)))
     tags = [tag for label in labels if (tag := scheme.standard(label))]
     if "O" in column or ("o" in column and tags):
         return True
-    if scheme is STANDARD:
-        return any(tag[3:].isupper() or (tag[0] in "BI" and not may_be_prose) for tag in tags)
-    return any(tag[3:].isupper() and tag[0] in "BI" for tag in tags)
+    combine = any if scheme is STANDARD and not may_be_prose else all
+    return any(combine((tag[0] in "BI", is_capitals(tag[2:]))) for tag in tags)
+
+
+def is_capitals(label: str) -> bool:
+    return len(label) > 1 and label.isupper()
 
 
 def holds_chunks(column: Column) -> bool:
@@ -78,4 +82,5 @@ def _scheme(column: Column) -> Scheme | Spelling:
         return spelling
     if {"O", "o"} & set(multimode(column)):
         return Scheme.BARE if are_bare_labels(column) else STANDARD
-    return Scheme.WORDS
+    is_dense = column.count("O") * 5 >= len(column) and all(map(is_capitals, set(column) - {"O"}))
+    return Scheme.BARE if is_dense and are_bare_labels(column) else Scheme.WORDS

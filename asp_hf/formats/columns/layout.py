@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, takewhile
 
 from ...processing.document import DataError
 from ..records import is_label_name
 from ..tags import is_tag
 from .cells import Row, column_names
-from .layer import Column, Layer, Scheme, holds_chunks, is_evidently_tags
+from .layer import Column, Layer, Scheme, holds_chunks, is_capitals, is_evidently_tags
 
 DOCUMENT_START = "-DOCSTART-"
 _WORD_NAMES = ("word", "token", "form", "words", "tokens", "text")
@@ -18,18 +19,25 @@ _TAG_NAME = re.compile(r"(?:(?:ner?|bio|iob2?|entity|gold) )?(?:tag|label|type)s
 _SENTENCE_NAME = re.compile(r"sent(?:ence)?(?: ?(?:id|idx|index|no|nr|num|number))?")
 _DOCUMENT_NAME = re.compile(r"doc(?:ument)?(?: ?(?:id|idx|index|no|nr|num|number|name))?")
 _PLACE = re.compile(r"(?P<sentence>[^\W_]{0,9}\d{1,9})[-._:]\d{1,9}")
+_WIDEST_HEADER = 40
 _PLACEHOLDERS = {"", "_", "-"}
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`sentence` and `document` are the columns that number those, if any do."""
+    """The places of the columns.
+
+    Attributes:
+        sentence: The column that numbers the sentences, if any does; `document` likewise.
+        restart: A column that counts the words of each sentence, and its first number.
+    """
 
     width: int
     word: int
     layers: list[Layer]
     sentence: int | None = None
     document: int | None = None
+    restart: tuple[int, str] | None = None
     header: Row | None = None
 
     def fault_in(self, cells: Sequence[str]) -> str | None:
@@ -37,6 +45,14 @@ class Layout:
         if len(cells) != self.width:
             return f"expected {self.width} columns as in the other rows, found {len(cells)}"
         return next(filter(None, (layer.fault_in(cells) for layer in self.layers)), None)
+
+    @cached_property
+    def names_sentences(self) -> bool:
+        """Whether the header says which column numbers the sentences, so that blank rows need not."""
+        return self.header is not None and any(map(_SENTENCE_NAME.fullmatch, column_names(self.header.cells)))
+
+    def starts_sentence(self, cells: Sequence[str]) -> bool:
+        return self.restart is not None and cells[self.restart[0]] == self.restart[1]
 
     def sentence_of(self, cells: Sequence[str]) -> str:
         """Empty where the row does not say. Without a header, `3-1` is the first word of sentence 3."""
@@ -52,29 +68,36 @@ class Sample:
         body = [row for row in rows if not row.cells[0].startswith("#") or is_tag(row.cells[-1])]
         widths = Counter(len(row.cells) for row in body)
         width = max(widths, key=widths.__getitem__, default=0)
-        self.header = _find_header([row for row in rows[:20] if len(row.cells) == width])
+        self._may_be_prose = width > 2 and not any("\t" in row.text for row in body)
+        named = _find_header([row for row in rows[:20] if len(row.cells) == width])
+        self.header = named or _guess_header([row for row in body if len(row.cells) == width], self._may_be_prose)
+        self._is_header_guessed = self.header is not named
         self.names = column_names(self.header.cells) if self.header else []
         body = [row for row in body if not self.header or row.number > self.header.number]
         usual = [row.cells for row in body if len(row.cells) == width]
         self.columns: list[Column] = list(zip(*usual, strict=True)) if len(usual) * 2 >= len(body) else []
-        self._may_be_prose = width > 2 and not any("\t" in row.text for row in body)
+        self.is_only_header = bool(self.header) and not body
 
-    def looks_tagged(self) -> bool:
+    def looks_tagged(self, least_rows: int = 2) -> bool:
+        """Unless a file's name says that it is a table, one row proves nothing: it may be "The U-boat sank"."""
         if len(self.columns) < 2:
             return False
-        if set(self.names) & set(_WORD_NAMES) - {"text"}:
-            return not any(cell.startswith("[") and cell[1:] for cell in self.columns[self._named_word() or 0][:1])
-        # One row proves nothing: it may be the sentence "The U-boat sank."
-        if (len(self.columns[0]) < 2 and not self.header) or any(map(_holds_texts, self.columns)):
-            return False
-        return any(is_evidently_tags(column, self._may_be_prose) for column in self.columns)
+        word, has_labels = self._named_word(), any(is_evidently_tags(each, self._may_be_prose) for each in self.columns)
+        if word is not None and self.names[word] != "text" and not self._may_be_prose:
+            # Otherwise a row has a whole list of words, or a count of them beside its text.
+            has_words = not (
+                self.columns[word][0].startswith(("['", '["')) or all(map(str.isdigit, self.columns[word]))
+            )
+            return has_words and (has_labels or bool(self._named_layers()))
+        has_rows = bool(self.header) or len(self.columns[0]) >= least_rows
+        return has_rows and has_labels and not any(map(_holds_texts, self.columns))
 
     def infer_layout(self, warnings: Counter[str]) -> Layout:
         """The word and every column of entity tags. Phrase chunks count only where there is nothing else."""
         word = self._named_word()
         layers = [Layer.of(index, column) for index, column in enumerate(self.columns) if index != word]
         tagged = [layer for layer in layers if layer.scheme is not Scheme.WORDS]
-        tagged = [layer for layer in tagged if layer.column or word is not None] or tagged or self._named_layers(layers)
+        tagged = [layer for layer in tagged if layer.column or word is not None] or tagged or self._named_layers()
         if not tagged or len(tagged) == len(self.columns):
             raise DataError(
                 "expected a word and then tags such as B-PER; for another layout name the columns, as in "
@@ -85,13 +108,8 @@ class Sample:
             word = self._guess_word({layer.column for layer in tagged})
         used = {word, *(layer.column for layer in chosen)}
         self._report_unread([layer for layer in layers if layer.column not in used], warnings)
-        sentence = self._column_named(_SENTENCE_NAME) if self.header else None
-        if sentence is None:
-            sentence = next((index for index in range(word)[::-1] if _numbers_sentences(self.columns[index])), None)
-        document = self._column_named(_DOCUMENT_NAME)
-        return Layout(
-            len(self.columns), word, chosen, sentence if sentence != document else None, document, self.header
-        )
+        warnings["first rows taken for a header"] += self._is_header_guessed
+        return self._with_numbering(Layout(len(self.columns), word, chosen, header=self.header))
 
     def name_layout(self, spec: str) -> Layout:
         """The layout that a list such as `word,_,ner` describes. Columns after the last name are skipped."""
@@ -118,29 +136,44 @@ class Sample:
     def _column_named(self, pattern: re.Pattern[str]) -> int | None:
         return next((index for index, name in enumerate(self.names) if pattern.fullmatch(name)), None)
 
-    def _named_layers(self, layers: list[Layer]) -> list[Layer]:
+    def _named_layers(self) -> list[Layer]:
         """Under a name such as `tag`, types without prefixes need only some mark of the words outside them."""
-        named = (layer for layer in layers if self.names and _TAG_NAME.fullmatch(self.names[layer.column]))
-        marked = (layer for layer in named if {"O", *_PLACEHOLDERS} & set(self.columns[layer.column]))
-        return [replace(layer, scheme=Scheme.BARE) for layer in marked]
+        named = (index for index, name in enumerate(self.names) if self.columns and _TAG_NAME.fullmatch(name))
+        marked = (index for index in named if {"O", *_PLACEHOLDERS} & set(self.columns[index]))
+        return [Layer(index, Scheme.BARE, allows_blanks=True) for index in marked]
 
     def _guess_word(self, tagged: set[int]) -> int:
         """The first column that holds neither tags nor ids."""
         others = [index for index in range(len(self.columns)) if index not in tagged]
         candidates = [index for index in others if index < min(tagged)] or others
         for index, following in pairwise(candidates):
-            column = self.columns[index]
-            if _counts_words(column) or (_numbers_sentences(column) and not _repeats(self.columns[following])):
+            column, after = self.columns[index], self.columns[following]
+            is_numbering = _counts_words(column) or (_has_digits(column) and _numbers_sentences(column))
+            if is_numbering or (_repeats(column) and _has_digits(after)):
                 continue
-            if _repeats(column) and _numbers_sentences(self.columns[following]):
-                continue
-            if all(re.search(r"\d", cell) for cell in column):
+            if _has_digits(column) or (_repeats(column) and not _repeats(after)):
                 first, second = (self._spec(word, tagged) for word in (index, following))
                 raise DataError(
                     f"column {index + 1} may hold words or ids; say --columns {first} or --columns {second}"
                 )
             return index
         return candidates[-1]
+
+    def _with_numbering(self, layout: Layout) -> Layout:
+        """Add the columns that number documents, sentences and words."""
+        document = self._column_named(_DOCUMENT_NAME)
+        before = [index for index in reversed(range(layout.word)) if index != document]
+        grouping = (index for index in before if _numbers_sentences(self.columns[index]))
+        if (sentence := self._column_named(_SENTENCE_NAME)) is None:
+            sentence = next(grouping, None)
+        before = [index for index in before if index != sentence]
+        counters = (
+            index for index in before if _counts_words(self.columns[index]) and not _repeats(self.columns[index])
+        )
+        restart = next(
+            ((index, self.columns[index][0]) for index in counters if self.columns[index][0] in ("0", "1")), None
+        )
+        return replace(layout, sentence=sentence, document=document, restart=restart)
 
     def _spec(self, word: int, tagged: set[int]) -> str:
         places = range(len(self.columns))
@@ -162,15 +195,30 @@ class Sample:
 
 def _find_header(rows: list[Row]) -> Row | None:
     """A row before any tags that names the words and their tags, or one of them above tags with prefixes."""
-    for index, row in enumerate(rows):
-        if any(map(is_tag, row.cells)):
-            break
-        names = column_names(row.cells)
+    above = list(takewhile(lambda row: not any(map(is_tag, row.cells)), rows))
+    has_prefixes = any(is_tag(cell) and cell != "O" for row in rows[len(above) :] for cell in row.cells)
+    for row in above:
+        names = column_names(row.cells) if 1 < len(row.cells) <= _WIDEST_HEADER else []
         found = [any(name in _WORD_NAMES for name in names), any(map(_TAG_NAME.fullmatch, names))]
-        is_above_tags = any(is_tag(cell) and cell != "O" for below in rows[index + 1 :] for cell in below.cells)
-        if not row.text.startswith("# ") and len(names) > 1 and (all(found) or (any(found) and is_above_tags)):
+        if not row.text.startswith("# ") and (all(found) or (any(found) and has_prefixes)):
             return row
     return None
+
+
+def _guess_header(rows: list[Row], may_be_prose: bool) -> Row | None:
+    """Under other names, as in another language: the first row, if it has a plain word where the others have tags."""
+    if may_be_prose or len(rows) < 3 or any(map(is_tag, rows[0].cells)):
+        return None
+    for name, *column in zip(*(row.cells for row in rows), strict=True):
+        is_plain = name.replace(" ", "").isalpha() and len(name) > 2 and not name.isupper() and name not in column
+        labels = set(column) - {"O"}
+        if is_plain and is_evidently_tags(column, False) and all(is_tag(x) or is_capitals(x) for x in labels):
+            return rows[0]
+    return None
+
+
+def _has_digits(column: Column) -> bool:
+    return all(re.search(r"\d", cell) for cell in column if cell)
 
 
 def _holds_texts(column: Column) -> bool:

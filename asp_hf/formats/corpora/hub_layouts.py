@@ -17,7 +17,8 @@ _CONLL03_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC", "B-M
 
 def recognises_tags(record: Record) -> bool:
     has_words = record.first_present("tokens") or isinstance(record.first_item("words"), str)
-    return bool(has_words) and not ("text" in record.fields and record.first_item_has("tokens", "start"))
+    is_aside = not isinstance(record.fields.get("tokens") or [], list) or record.first_item_has("tokens", "start")
+    return bool(has_words) and not ("text" in record.fields and is_aside)
 
 
 def recognises_litbank(record: Record) -> bool:

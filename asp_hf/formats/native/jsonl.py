@@ -24,8 +24,10 @@ def parse(record: Record) -> Iterator[Document]:
         if isinstance(entity, Mapping) and type_in(entity) is None:
             unknown = (key for key, value in entity.items() if value is not None and key not in _SPAN_KEYS)
             record.warnings.update(f"entities without a type, whose key {key!r} was skipped" for key in unknown)
-    if record.first_item_has("entities", "text", "word"):
-        entities = _as_quoted(entities, record)
+        elif isinstance(entity, Mapping) and entity.get("type") and entity.get("label") not in (None, entity["type"]):
+            record.warnings["entities with a type, whose key 'label' was skipped"] += 1
+    if record.first_item_has("entities", "text", "word", "label"):
+        entities = _in_characters(entities, record)
     yield Document.from_dict({**record.fields, "entities": entities})
 
 
@@ -34,8 +36,8 @@ def write(documents: Iterable[Document], lost: Counter[str]) -> Iterator[str]:
         yield to_json(document.to_dict()) + "\n"
 
 
-def _as_quoted(entities: list[Any], record: Record) -> list[Any]:
-    """Entities that repeat their text come from another program, which may count offsets in its own way."""
+def _in_characters(entities: list[Any], record: Record) -> list[Any]:
+    """Entities with a `label` or a copy of their text come from a program that may count offsets in its own way."""
     text = record["text"]
     marks = [Mark([(each["start"], each["end"])], None, quote=each.get("text", each.get("word"))) for each in entities]
     marks = in_characters(text, marks, record.warnings)

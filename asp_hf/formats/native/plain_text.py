@@ -8,7 +8,7 @@ from ..text_file import TextFile
 from .inline import has_markup
 
 _MARKUP = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+<(?:\?xml|!doctype|html)")
-_TAGGED_ROW = re.compile(r"[\s,;|/](?:O|[BI]-[A-Z]{2,}+)\s*+$")
+_TAGGED_ROW = re.compile(r"(?:[\s,;|/](?:O|[BI]-[A-Z]{2,}+)|\t(?:_|[A-Z]{3,}+))\s*+$")
 
 
 def read_whole(file: TextFile) -> Iterator[Document]:
@@ -18,7 +18,7 @@ def read_whole(file: TextFile) -> Iterator[Document]:
         file.warnings["lines with markup such as [aspirin|drug], which only --format inline reads"] += marked
         file.warnings["files of XML or HTML, read as text with their markup"] += bool(_MARKUP.match(file.head))
         rows = sum(bool(_TAGGED_ROW.search(line)) for line in file.sample)
-        if rows > 1 and rows * 4 > len(file.sample):
+        if rows * 4 > len(file.sample) > 1:
             file.warnings["lines that end with a tag, read as text; for labels, say --format conll"] += rows
     text = file.read()
     if text and not text.isspace():

@@ -1,19 +1,21 @@
 """CSV and TSV, with commas, semicolons, tabs or bars between the cells."""
 
 import csv
+import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
 from ...processing.document import Document
-from ..columns.cells import Origin, Row, column_names
+from ..columns.cells import MOST_CELLS, Origin, Row, column_names
 from ..records import Record
 from ..text_file import MAX_RECORD_LENGTH, Line, TextFile
 from . import findings, table
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 _SEPARATORS = "\t,;|"
+_SHORT_CELLS = re.compile(r"[^\t,;|]{0,40}+(?:[\t,;|][^\t,;|]{0,40}+)++")
 _ONE_COLUMN = "\0"  # No text has this character.
 
 
@@ -26,21 +28,28 @@ def recognises(file: TextFile) -> bool:
     """Under another suffix it takes tags, or a header with the name `text` above rows of its width."""
     if file.suffix in SUFFIXES:
         return not (file.options.columns and _find_dialect(file).separator in ("\t", _ONE_COLUMN))
-    rows = _sample_rows(file, _find_dialect(file))
-    if table.has_a_word_a_row(rows):
+    if not file.options.text_column and not _may_be_a_table(file.sample):
+        return False
+    rows = _sample_rows(file, dialect := _find_dialect(file))
+    if table.has_a_word_a_row(rows, least_rows=2):
         return True
     header = table.find_header(rows, file.options.text_column)
     if not header or file.options.text_column:
         return bool(header)
     widths = [len(row.cells) for row in rows if row.number > header.number]
     names = column_names(header.cells)
-    is_header = header == rows[0] and "text" in names and len(names) > 1 and all(len(name) < 30 for name in names)
-    return tuple(header.cells) == findings.HEADER or (is_header and widths.count(len(names)) * 2 > len(widths))
+    is_header = header == rows[0] and "text" in names and len(names) > 1 and ("id" in names or not dialect.is_padded)
+    return findings.recognises(file) or (is_header and widths.count(len(names)) * 2 > len(widths))
 
 
 def read(file: TextFile) -> Iterator[Document | Record]:
     rows = _split(file, _find_dialect(file), file)
     return table.read(rows, Origin(file.name, "line", file.options, file.warnings), count(1))
+
+
+def _may_be_a_table(lines: list[str]) -> bool:
+    """A table has a row of short cells near its top. This spares most prose the trial of every separator."""
+    return any(_SHORT_CELLS.fullmatch(line.strip("\r\n")) for line in lines[:20])
 
 
 def _find_dialect(file: TextFile) -> _Dialect:
@@ -94,4 +103,6 @@ def _split(lines: Iterable[Line], dialect: _Dialect, file: TextFile, is_sample: 
                 raise file.error(taken[0].number, cause) from None
             again.extendleft(reversed(taken[1:]))
             cells = taken[0].text.rstrip("\r\n").split(dialect.separator)
+        if len(cells) > MOST_CELLS:
+            raise file.error(taken[0].number, f"a row may have {MOST_CELLS:,} cells; for plain text say --format text")
         yield table.row_of(taken[0].number, cells)

@@ -8,10 +8,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...processing.document import Document, Span
+from ..text_file import TextFile
 
 HOLDS = frozenset({"ids", "entities", "relations", "clusters", "probabilities", "sentence breaks"})
 HEADER = ("document", "kind", "type", "text", "start", "end", "score", "tail_text", "tail_start", "tail_end", "cluster")
 _FORMULA_START = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*+[=+\-@＝＋－＠]")
+
+
+def recognises(file: TextFile) -> bool:
+    return file.head.startswith(",".join(HEADER).encode())
 
 
 def formula_safe(cell: Any) -> Any:

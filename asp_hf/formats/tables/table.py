@@ -6,7 +6,8 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, takewhile
+from statistics import mode
 from typing import Any
 
 from ...processing.document import DataError, Document
@@ -15,6 +16,7 @@ from ..columns.cells import Origin, Row, column_names, first_rows
 from ..columns.layout import Sample
 from ..native.inline import has_markup
 from ..records import Record, is_label_name
+from ..tags import is_tag
 from . import findings
 
 _TEXT_NAMES = ("sentence", "content", "body", "message", "abstract", "review", "comment", "tweet", "full text")
@@ -53,9 +55,9 @@ def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
     return found
 
 
-def has_a_word_a_row(rows: Sequence[Row]) -> bool:
+def has_a_word_a_row(rows: Sequence[Row], least_rows: int) -> bool:
     is_flat = all(isinstance(cell, str) for row in rows for cell in row.cells)
-    return is_flat and Sample(list(_as_word_rows(rows, rows))).looks_tagged()
+    return is_flat and Sample(list(_as_word_rows(rows, rows))).looks_tagged(least_rows)
 
 
 def is_readable(first: Sequence[Row], origin: Origin) -> bool:
@@ -74,7 +76,7 @@ def read(rows: Iterator[Row], origin: Origin, numbers: Iterator[int]) -> Iterato
         for row in chain(first, rows):
             if row.number > header.number and row.cells and row.cells != header.cells:
                 yield from columns.record(row, next(numbers))
-    elif any(row.cells for row in first):
+    elif any(row.cells for row in first) and not Sample(list(_as_word_rows(first, first))).is_only_header:
         raise no_text_column(first, origin)
 
 
@@ -146,7 +148,7 @@ def _is_tagged(first: Sequence[Row], origin: Origin) -> bool:
     options = origin.options
     if options.columns and not find_header(first, options.text_column):
         return True
-    return not options.text_column and has_a_word_a_row(first)
+    return not options.text_column and has_a_word_a_row(first, least_rows=1)
 
 
 def _text_columns(row: Row, wanted: str | None) -> list[int]:
@@ -161,7 +163,10 @@ def _text_columns(row: Row, wanted: str | None) -> list[int]:
 
 def _as_word_rows(rows: Iterable[Row], first: Sequence[Row]) -> Iterator[Row]:
     """Rows of equal width, as if from a file of tabs. A comment stays narrow, so that it is not taken for a word."""
-    width = max((len(row.cells) for row in first), default=0)
+    # Where O is written out, a row that is wider than those is faulty. Elsewhere the narrow rows leave it blank.
+    outside = [len(row.cells) for row in first if row.cells[-1:] == ["O"]]
+    above = [len(row.cells) for row in takewhile(lambda row: not any(is_tag(str(x)) for x in row.cells), first)]
+    width = max([mode(outside), *above] if outside else [0, *(len(row.cells) for row in first)])
     for row in rows:
         cells = [str(cell).strip() for cell in row.cells]
         if cells[1:] or (cells and not cells[0].startswith(("# ", "sep="))):

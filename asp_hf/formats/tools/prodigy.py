@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...processing.document import Document, Relation, type_in
+from ...processing.document import DataError, Document, Relation, type_in
 from ..offsets import Mark
 from ..records import Record
 from ..standoff import Standoff, read_mark
@@ -19,7 +19,10 @@ def recognises(record: Record) -> bool:
 
 def parse(record: Record) -> Iterator[Document]:
     """Only accepted tasks count. A relation may join plain words, which become entities without a type."""
-    if record.get("answer") not in ("accept", None):
+    answer = (record.get("answer") or "accept").strip().lower()
+    if answer not in ("accept", "reject", "ignore"):
+        raise DataError(f"the answer {answer!r} is not accept, reject or ignore")
+    if answer != "accept":
         record.warnings["rejected or ignored tasks skipped"] += 1
         return
     record.read_keys.add("tokens")

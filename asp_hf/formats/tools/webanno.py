@@ -10,7 +10,7 @@ from ..standoff import Standoff
 from ..text_file import TextFile, located
 
 _LAYER = re.compile(r"#T_(?P<kind>SP|CH|RL)=(?P<name>[^|]*)\|?(?P<features>.*)")
-_ROW = re.compile(r"(?P<id>\d+-\d+)(?P<part>\.\d+)?\t(?P<start>\d{1,9})-(?P<end>\d{1,9})\t(?P<cells>.*)")
+_ROW = re.compile(r"(?P<id>\d+-\d+)(?P<part>\.\d+)? *\t(?P<start>\d{1,9})-\d{1,9} *\t(?P<cells>.*)")
 _STACKED = re.compile(r"(?:\\.|[^|])++")
 _NUMBERED = re.compile(r"(?<!\\)\[(\d+)\]$")
 _SOURCE = re.compile(r"(?P<token>[\d.-]+)(?:\[(?P<head>\d+)_(?P<tail>\d+)\])?")
@@ -62,7 +62,7 @@ class _Body:
         self.sentences.append(Span(origin, origin + len(text)))
         position, word, word_offset = 0, "", 0
         for where, row in rows:
-            token, *cells = row["cells"].split("\t")
+            token, *cells = (cell.strip(" ") for cell in row["cells"].split("\t"))
             token = _unescaped(token)
             if row["part"]:
                 before = _utf16(word)[: 2 * (int(row["start"]) - word_offset)].decode("utf-16-le", "replace")
