@@ -18,6 +18,7 @@ _MODULES = {
     "ASPForStructuredPrediction": "modeling.modeling_asp",
     "ASPProcessor": "processing.processing_asp",
     "ASPTrainer": "training.trainer",
+    "build_graph": "applications.graph.building",
     "features": "applications.result_features",
     "fit_draft_head": "training.draft",
     "load": "loading",
@@ -27,6 +28,7 @@ _MODULES = {
     "prepare_model": "training.preparation",
     "resolve_pronouns": "applications.pronouns",
     "train": "training.run",
+    "write_graph": "applications.graph.files",
 }
 __all__ = ["DataError", "Document", "Relation", "Span", *_MODULES]
 

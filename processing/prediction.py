@@ -49,7 +49,7 @@ def predict(
         return processor.batch_decode(prediction, encoded, aliases=aliases, separate_names=separate_names)
 
     layer = "mentions" if processor.task == "coref" else "entities"
-    for group in _groups(each_input(inputs), batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
+    for group in in_groups(each_input(inputs), batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
         requests = [(value, processor.question(value, labels, relations)) for value in group]
         found = answer_in_rounds(run, requests, processor.names_at_once) if processor.named_labels else run(requests)
         for value, document in zip(group, found, strict=True):
@@ -67,8 +67,9 @@ def _above(threshold: float, document: Document) -> Document:
     return replace(document.keep_entities(is_likely), clusters=kept)
 
 
-def _groups(inputs: Iterable[Input], windows: int) -> Iterator[list[Input]]:
-    group: list[Input] = []
+def in_groups(inputs: Iterable[Any], windows: int) -> Iterator[list[Any]]:
+    """Consecutive inputs that have about this many windows together."""
+    group: list[Any] = []
     estimate = 0
     for value in inputs:
         group.append(value)

@@ -20,5 +20,5 @@ _MODEL_FILES = [
 
 def upload(folder: Path, repository: str, token: str | None = None, **options: Any) -> Any:
     """The options are those of `HfApi.upload_folder`."""
-    only_the_model = {"allow_patterns": _MODEL_FILES, "ignore_patterns": "*/*"}
-    return HfApi(token=token).upload_folder(repo_id=repository, folder_path=folder, **only_the_model, **options)
+    options |= {"allow_patterns": _MODEL_FILES, "ignore_patterns": "*/*"}
+    return HfApi(token=token).upload_folder(repo_id=repository, folder_path=folder, **options)

@@ -10,6 +10,7 @@ from importlib import import_module
 
 COMMANDS = {
     "predict": "predict",
+    "graph": "graph",
     "train": "train",
     "evaluate": "evaluate",
     "score": "score",

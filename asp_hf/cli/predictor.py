@@ -1,14 +1,16 @@
 """The arguments of the commands that run a model."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from ..processing.document import Document
+from .coreference import add_alias_option, given_aliases
 from .labels import as_mapping
 
 MODEL_HELP = "a Hub id, a folder, or a bundled model such as open, ner, ere or coref; see `asp-hf models`"
+_OPTIONS = ("batch_size", "num_beams", "decoding", "threshold", "separate_names")
 
 
 def add_decoding_options(parser: ArgumentParser) -> None:
@@ -16,6 +18,8 @@ def add_decoding_options(parser: ArgumentParser) -> None:
     add("--given-spans", action="store_true", help="keep the file's entities or mentions, and predict the rest")
     add("--threshold", type=float, metavar="SCORE", help="the least score of an entity, a relation or a mention")
     add("--scheme", help="the annotation scheme, for a model that knows several")
+    add("--separate-names", action=BooleanOptionalAction, help="keep different names apart in coreference")
+    add_alias_option(parser)
     add("--batch-size", type=int, default=16, metavar="WINDOWS")
     add("--num-beams", type=int, default=1, metavar="N")
     add("--decoding", choices=("drafted", "stepwise"), default="drafted")
@@ -63,7 +67,8 @@ class Predictor:
     def _predict(self, documents: Iterable[Document], **named: Any) -> Iterator[Document]:
         from ..processing.prediction import predict
 
-        options = {name: getattr(self.arguments, name) for name in ("batch_size", "num_beams", "decoding", "threshold")}
+        options = {name: getattr(self.arguments, name) for name in _OPTIONS}
+        options["aliases"] = given_aliases(self.arguments)
         return predict(self.model, self.processor, map(self._as_input, documents), **named, **options)
 
     def _as_input(self, document: Document) -> Any:
