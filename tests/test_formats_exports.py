@@ -18,6 +18,7 @@ from test_formats_reading import (
     RELATIONS,
     TEXT,
     VARIATIONS,
+    assert_is_the_sample,
     clusters,
     conllu_row,
     entities,
@@ -34,10 +35,7 @@ TEXT_SAMPLES = [name for name, content in SAMPLES.items() if isinstance(content,
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_entities_and_relations(read, name, caplog):
-    (document,) = read(name, SAMPLES[name])
-    assert (document.text, entities(document)) == (TEXT, ENTITIES)
-    assert relations(document) == (RELATIONS if name in WITH_RELATIONS else [])
-    assert name in document.source
+    assert_is_the_sample(read(name, SAMPLES[name]), name, name in WITH_RELATIONS)
     assert not caplog.text
 
 
@@ -253,6 +251,7 @@ ANA = {"start": 0, "end": 3}
         ),
         ("a.txt", "Ana\tPER\nleft\t_\n", "lines that end with a tag, read as text"),
         ("a.json", lines({"text": "Ana", "entities": [ANA | {"type": "a", "label": "b"}]}), "entities with a type"),
+        ("a.tsv", "#FORMAT=WebAnno TSV 3\n#Text=Oslo\n1-1\t0-3\tAna\n", "sentences whose #Text= lacks their words"),
         ("a.csv", "text,label\nAna left.,news\n", "values in the column 'label' skipped"),
         ("a.txt", "7|t|Gout\n7\tCID\tD1\tD2\n", "relations between concepts, which name no mentions, skipped"),
         ("a.xml", "<?xml version='1.0'?><p>Ana</p>", "files of XML or HTML, read as text with their markup"),
@@ -277,7 +276,7 @@ FAULTS = [
     ("a.txt", "7|t|Gout\n7\t0\t3\tAna\tPER\n", "line 2: the span 0-3 should be 'Ana'"),
     ("a.txt", "7|t|Gout\n8\t0\t4\tGout\tDisease\n", "line 2: expected a title"),
     ("a.xml", bioc("<passage>"), "invalid XML"),
-    ("a.tsv", "#FORMAT=WebAnno TSV 3.3\n#Text=Oslo\n1-1\t0-3\tAna\n", "line 3: the word 'Ana' is not in the #Text="),
+    ("a.tsv", "#FORMAT=WebAnno TSV 3.3\n#Text=Oslo\n1-1.1\t0-3\tAna\n", "line 3: 'Ana' is not a part of"),
     ("a.jsonl.gz", gzip.compress(lines({"text": TEXT}).encode())[:-9], "this cannot be unpacked"),
     ("a.zip", "Ana left.", "this cannot be unpacked"),
     ("a.tar.gz", b"", ".tar files cannot be read; unpack it first"),

@@ -137,12 +137,16 @@ def clusters(document):
     return [[document.text_of(mention) for mention in cluster] for cluster in document.clusters]
 
 
+def assert_is_the_sample(documents, name, has_relations):
+    (document,) = documents
+    assert (document.text, entities(document)) == (TEXT, ENTITIES)
+    assert relations(document) == (RELATIONS if has_relations else [])
+    assert name in document.source
+
+
 @pytest.mark.parametrize("name", WITH_ENTITIES | WITH_RELATIONS)
 def test_entities_and_relations(read, name, caplog):
-    (document,) = read(name, SAMPLES[name])
-    assert (document.text, entities(document)) == (TEXT, ENTITIES)
-    assert relations(document) == (RELATIONS if name in WITH_RELATIONS else [])
-    assert name in document.source
+    assert_is_the_sample(read(name, SAMPLES[name]), name, name in WITH_RELATIONS)
     assert not caplog.text
 
 

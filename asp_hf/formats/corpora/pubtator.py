@@ -12,7 +12,7 @@ from ..text_file import Line, TextFile
 _ID = re.compile(r"[^|\t]*")
 _TEXT = re.compile(r"[^\s|]+\|(?P<part>[ta])\|(?P<text>.*)")
 _ENTITY = re.compile(r"[^\t]+\t(?P<start>\d{1,9})\t(?P<end>\d{1,9})\t(?P<quote>[^\t]*)\t(?P<type>[^\t]+)(?P<rest>.*)")
-_RELATION = re.compile(r"[^\t]+\t[^\t\d][^\t]*\t[^\t]+\t")
+_RELATION = re.compile(r"[^\t]+\t[^\t\d][^\t]*\t")
 
 
 def recognises(file: TextFile) -> bool:

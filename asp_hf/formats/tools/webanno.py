@@ -57,12 +57,16 @@ class _Body:
 
     def add_sentence(self, text: str, rows: list[tuple[str, re.Match[str]]]) -> None:
         """Words are looked up in the sentence, since their offsets count UTF-16 units."""
+        cells = [[cell.strip(" ") for cell in row["cells"].split("\t")] for _, row in rows]
+        words = [_unescaped(each[0]) for each, (_, row) in zip(cells, rows, strict=True) if not row["part"]]
+        if not _holds_in_order(text, words):
+            self.labels.warnings["sentences whose #Text= lacks their words, read as the words alone"] += 1
+            text = " ".join(words)
         origin = self.labels.add_text(text, at=int(rows[0][1]["start"]) - self.drift)
         self.drift += len(_utf16(text)) // 2 - len(text)
         self.sentences.append(Span(origin, origin + len(text)))
         position, word, word_offset = 0, "", 0
-        for where, row in rows:
-            token, *cells = (cell.strip(" ") for cell in row["cells"].split("\t"))
+        for (where, row), (token, *values) in zip(rows, cells, strict=True):
             token = _unescaped(token)
             if row["part"]:
                 before = _utf16(word)[: 2 * (int(row["start"]) - word_offset)].decode("utf-16-le", "replace")
@@ -72,9 +76,9 @@ class _Body:
                 position, word, word_offset = start + len(token), token, int(row["start"])
                 self.words.append(Span(origin + start, origin + position))
             if start < 0:
-                raise DataError(f"{where}: the word {token!r} is not in the #Text= line above it")
+                raise DataError(f"{where}: {token!r} is not a part of the word above it")
             span = Span(origin + start, origin + start + len(token))
-            self.tokens.append(_Token(row["id"] + (row["part"] or ""), span, cells, where))
+            self.tokens.append(_Token(row["id"] + (row["part"] or ""), span, values, where))
 
 
 def recognises(file: TextFile) -> bool:
@@ -124,6 +128,15 @@ def _parse(file: TextFile) -> tuple[list[_Layer], _Body]:
     if rows:
         body.add_sentence("\n".join(text).rstrip(), rows)
     return layers, body
+
+
+def _holds_in_order(text: str, words: list[str]) -> bool:
+    position = 0
+    for word in words:
+        if (position := text.find(word, position)) < 0:
+            return False
+        position += len(word)
+    return True
 
 
 def _holds_entities(layer_name: str) -> bool:
