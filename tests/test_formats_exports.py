@@ -268,6 +268,7 @@ FAULTS = [
     ("a.tsv", "A7\tAna\tB-PER\nC3\tleft\tO\n", "say --columns word,_,ner or --columns _,word,ner"),
     ("a.tsv", "intro\tAna\tB-PER\nintro\tleft\tO\n", "column 1 may hold words or ids"),
     ("a.csv", "Ana,B-PER\n,,O\nleft,O\nus,O\n", "line 2: expected 2 columns"),
+    ("a.tsv", "Ana\tB Per\nleft\tO\nOslo\tB-LOC\n", "line 1: 'B Per' in column 2 is not a tag"),
     ("a.csv", "Ana,B-PER\nleft,O\nus\n", "line 3: '' in column 2 is not a tag"),
     ("a.json", lines(ADDRESS), "line 1: the task holds the address"),
     ("a.json", lines({"text": "Ana", "entities": [ANA | {"score": "high"}]}), "has the score 'high', which is not a"),

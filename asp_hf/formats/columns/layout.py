@@ -20,6 +20,7 @@ _SENTENCE_NAME = re.compile(r"sent(?:ence)?(?: ?(?:id|idx|index|no|nr|num|number
 _DOCUMENT_NAME = re.compile(r"doc(?:ument)?(?: ?(?:id|idx|index|no|nr|num|number|name))?")
 _PLACE = re.compile(r"(?P<sentence>[^\W_]{0,9}\d{1,9})[-._:]\d{1,9}")
 _WIDEST_HEADER = 40
+_PLAIN_NAME = re.compile(r"[^\W\d_]{3,}+(?: [^\W\d_]++)*+")
 _PLACEHOLDERS = {"", "_", "-"}
 
 
@@ -210,7 +211,7 @@ def _guess_header(rows: list[Row], may_be_prose: bool) -> Row | None:
     if may_be_prose or len(rows) < 3 or any(map(is_tag, rows[0].cells)):
         return None
     for name, *column in zip(*(row.cells for row in rows), strict=True):
-        is_plain = name.replace(" ", "").isalpha() and len(name) > 2 and not name.isupper() and name not in column
+        is_plain = _PLAIN_NAME.fullmatch(name) and not name.isupper() and name not in column
         labels = set(column) - {"O"}
         if is_plain and is_evidently_tags(column, False) and all(is_tag(x) or is_capitals(x) for x in labels):
             return rows[0]
