@@ -83,7 +83,7 @@ class Question:
         prompt = Prompt(list(self.entities), [], [], [])
         for text, entity, relation in parts:
             pieces = speller.spell_name(text)
-            if speller.unknown in pieces:
+            if (entity or relation) and speller.unknown in pieces:
                 warnings.warn(f"The backbone cannot read the label {text!r}; map it to other words.", stacklevel=1)
             prompt.input_ids.extend(pieces)
             prompt.entity_names.extend([entity] * len(pieces))

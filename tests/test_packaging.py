@@ -7,6 +7,8 @@ import sys
 import pytest
 from corpora import ROOT
 
+from asp_hf.checkpoints.catalogue import CATALOGUE
+
 FIRST_USE = """
 import asp_hf
 from transformers import pipeline
@@ -14,6 +16,13 @@ print(asp_hf.__file__)
 print(pipeline("asp-ner")("Ana moved to Oslo.")[1]["entity_group"])
 print(pipeline("asp-ere")("Marta Olsen works for Siemens in Munich.")["relations"][0]["type"])
 print(pipeline("asp-coref")("The mill shut. It reopened.")["clusters"][0][1]["word"])
+print(pipeline("asp-extract")("She takes aspirin.", labels=["drug"])["entities"][0]["word"])
+"""
+EVERY_NAME = """
+import asp_hf
+from asp_hf.checkpoints.catalogue import CATALOGUE
+for name in CATALOGUE:
+    print(asp_hf.pipeline(name).task)
 """
 
 
@@ -31,4 +40,11 @@ def test_an_installed_copy_predicts(source, tmp_path):
     python("-m", "pip", "install", "--no-deps", "--target", "site", package)
     location, *found = python("-c", FIRST_USE, PYTHONPATH="site").split()
     assert location.startswith(str(tmp_path))
-    assert found == ["LOC", "Work_For", "It"]
+    assert found == ["LOC", "Work_For", "It", "aspirin"]
+    if source == "wheel":
+        assert package.stat().st_size < 90e6
+        assert {path.parent.name for path in tmp_path.glob("site/asp_hf/pretrained/*/model.safetensors")} == {
+            *CATALOGUE
+        }
+    else:  # The large models download 3 GB.
+        assert python("-c", EVERY_NAME, PYTHONPATH="site").split() == [model.task for model in CATALOGUE.values()]

@@ -1,6 +1,7 @@
 """What a release stored opens whole. The files in `released/` were written by that release, and never change.
 
-Format 1 is that of commit c32c7fd. Each model stands beside its own predictions; the adapter's base is `ere`.
+Format 1 is that of commit c32c7fd. In format 2, `ere` reads its labels by name, `coref` keeps names apart, and the
+adapter is in 8 bits. Each model stands beside its own predictions; the adapter's base is `ere`.
 """
 
 import json

@@ -6,7 +6,9 @@ from tiny import DOCUMENTS, QUICK, TEXTS, labelled, structure
 from transformers import TrainingArguments
 
 from asp_hf import ASPTrainer, DataError, Span, fit_draft_head, load, load_adapters, predict, prepare_model, train
+from asp_hf.modeling.adapters import DOWN, UP
 from asp_hf.training.dropout import PooledDropout
+from asp_hf.training.lora import change_rank
 from asp_hf.training.sampler import LengthSampler
 
 
@@ -156,6 +158,24 @@ def test_labels_that_stay_keep_their_weights(adapter, tmp_path, lora):
     assert torch.equal(new.heads.brackets.types.weight[:3], old.heads.brackets.types.weight)
     assert torch.equal(new.heads.links.output.weight[:4], old.heads.links.output.weight)
     torch.testing.assert_close(new.backbone.state_dict(), old.backbone.state_dict())
+
+
+@pytest.mark.parametrize("settings", [{"lora_rank": 40}, {"head_size": 200}, {"decoder_layers": 8}])
+def test_going_on_with_more_room_starts_from_the_same_model(adapter, settings):
+    old, processor = load(adapter)
+    new, _ = prepare_model(adapter, DOCUMENTS["ere"], lora=True, **settings)
+    batch = processor.collate(processor.training_examples(DOCUMENTS["ere"], 4)[0])
+    torch.testing.assert_close(new(**batch).loss, old(**batch).loss, atol=1e-4, rtol=0)
+
+
+def test_a_lower_rank_keeps_the_nearest_change():
+    torch.manual_seed(0)
+    up, down = torch.randn(20, 6), torch.randn(6, 30)
+    lower = change_rank({"q" + UP: up, "q" + DOWN: down}, 2)
+    left, sizes, right = torch.linalg.svd(up @ down)
+    torch.testing.assert_close(
+        lower["q" + UP] @ lower["q" + DOWN], left[:, :2] * sizes[:2] @ right[:2], atol=1e-4, rtol=0
+    )
 
 
 def test_labels_are_replaced_by_default(adapter):

@@ -10,7 +10,7 @@ import yaml
 from ..processing.document import DataError
 
 # These stay text. Any other text that spells a number is one: YAML 1.1 reads `5e-5` as text, and users quote figures.
-_NAMES = {"model", "train", "dev", "test", "output", "extends", "run_name"}
+_NAMES = {"model", "train", "dev", "test", "output", "extends", "run_name", "encoding", "text_column"}
 
 
 def read_recipe(path: str | Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
