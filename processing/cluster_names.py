@@ -33,7 +33,7 @@ def best_spelling(counts: Counter[str]) -> str:
         if not name or not usual:
             return False, not spelling.isupper(), counts[spelling]
         is_full = sum(len(word) > 1 for word in name.words) > 1
-        weight = 3 if is_full and not name.is_titled else 1  # A full name needs no title.
+        weight = 3 if is_full != name.is_titled else 1  # A surname reads better with its title, a full name without.
         return agree(name, usual), not spelling.isupper(), is_full, weight * counts[spelling], -len(spelling)
 
     return max(counts, key=merit)

@@ -4,7 +4,8 @@ import pytest
 from corpora import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hub_cards/*/README.md"))]
-SAMPLES = {page: re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL) for page in PAGES}
+SAMPLE = re.compile(r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", re.DOTALL)  # And what it prints, if shown.
+SAMPLES = {page: SAMPLE.findall(page.read_text(encoding="utf-8")) for page in PAGES}
 
 
 def name(page):
@@ -12,11 +13,12 @@ def name(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if SAMPLES[page]], ids=name)
-def test_the_samples_run(page, tmp_path, monkeypatch):
+def test_the_samples_run_and_print_what_is_shown(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     namespace = {}
-    for sample in SAMPLES[page]:
+    for sample, shown in SAMPLES[page]:
         exec(compile(sample, name(page), "exec"), namespace)
+        assert shown in ("", capsys.readouterr().out)
     assert len(namespace) > 1
 
 

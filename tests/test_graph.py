@@ -67,7 +67,7 @@ def test_a_pronoun_makes_a_fact_about_its_node_and_the_edge_quotes_its_sentence(
     assert triples(graph) == [("Halden Robotics", "sued", "Marta Olsen"), ("Marta Olsen", "founded", "Halden Robotics")]
     edge, node = graph.edges["Marta Olsen", "Halden Robotics", "founded"], graph.nodes["Marta Olsen"]
     assert edge["evidence"] == [{"document": 0, "start": 19, "end": 47, "text": "She founded Halden Robotics."}]
-    assert (edge["score"], edge["through_pronoun"]) == (pytest.approx(0.99 / (0.99 + 6 * 0.01) * 0.8 * 0.9), True)
+    assert (edge["score"], edge["through_pronoun"]) == (pytest.approx(0.99 * 0.8 * 0.9), True)
     assert (node["type"], node["aliases"]) == ("person", ["Olsen"])
     assert [text[mention["start"] : mention["end"]] for mention in node["mentions"]] == ["Marta Olsen", "She", "Olsen"]
 
@@ -93,6 +93,11 @@ def test_a_name_inside_a_description_does_not_own_its_pronouns(graph_of):
 def test_a_possessive_says_something_only_of_what_it_possesses(text, is_stray):
     head, tail = (Mention(find(text, word), None, False) for word in ("Her" if "Her" in text else "his", "Tom"))
     assert has_stray_possessive(text, Fact(head, "knows", tail, 1)) == is_stray
+
+
+def test_a_relation_that_the_sentence_only_suggests_is_discounted(graph_of):
+    graph = graph_of("Tom sued IBM.", relations={"sued": "went to court against"})
+    assert graph.edges["Tom", "IBM", "sued"]["score"] == pytest.approx(0.99 / (0.99 + 6 * 0.01) * 0.9 * 0.9)
 
 
 def test_a_symmetric_fact_is_one_edge_and_a_mutual_one_is_two(graph_of):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations, groupby
 from typing import Any
 
@@ -9,7 +10,7 @@ from ...processing.cast import Aliases
 from ...processing.document import Document
 from ...processing.prediction import in_groups, predict
 from ...processing.questions import NamedLabels, Question
-from .facts import Fact, Mention, discounted, has_stray_possessive, with_ends
+from .facts import Fact, Mention, discounted, has_stray_possessive, is_in_so_many_words, with_ends
 from .identities import Identity, identify
 from .sentences import Sentences
 from .vocabulary import SHARED_SENTENCES
@@ -96,8 +97,10 @@ class Reader:
         for findings, each, related in zip(found, mentions, answers, strict=True):
             facts = [Fact(each[link.head], link.type, each[link.tail], link.score or 0.0) for link in related.relations]
             facts = [fact for fact in facts if self._may_hold(fact, findings)]
-            facts = list(map(with_ends, discounted(facts, findings.sentences) if self.is_by_name else facts))
-            findings.facts = [fact for fact in facts if fact.score >= self.threshold]
+            if self.is_by_name:
+                is_stated = partial(is_in_so_many_words, findings.document.text, self.question.relations)
+                facts = list(discounted(facts, findings.sentences, is_stated))
+            findings.facts = [fact for fact in map(with_ends, facts) if fact.score >= self.threshold]
 
     def _may_hold(self, fact: Fact, findings: Findings) -> bool:
         """A pronoun has the type of its identity, not the one that the model guesses for the word."""

@@ -9,7 +9,7 @@ RELATIONS = {
     "affiliated with": ("person", "works for", "organization"),  # The model takes any member for an employee.
     "founded": ("person", "organization"),
     "created": ("person", "creative work"),
-    "spouse": ("person", "person"),
+    "married to": ("person", "person"),
     "sibling": ("person", "person"),
     "parent of": ("person", "person"),
     "owns": ("organization", "organization"),
