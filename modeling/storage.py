@@ -1,5 +1,7 @@
 """Loading and saving. A saved folder is self-contained: weights, config, processor, code and card."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -98,12 +100,8 @@ class ASPStorage(ASPNetwork):
         if not settings.get("is_encoder_decoder") or "d_kv" not in settings:
             raise ValueError(f"{name} is neither an ASP model nor a T5-family encoder-decoder.")
         # Leaving the language-model head behind is no news; anything missing still is.
-        logger = get_logger("transformers.modeling_utils")
-        logger.addFilter(_is_news)
-        try:
+        with without_log("LOAD REPORT"):
             return AutoModel.from_pretrained(name, dtype=dtype, **options)
-        finally:
-            logger.removeFilter(_is_news)
 
 
 def open_repository(name: str, private: bool | None, token: str | None = None) -> str:
@@ -115,5 +113,16 @@ def open_repository(name: str, private: bool | None, token: str | None = None) -
     return repository
 
 
-def _is_news(record: Any) -> bool:
-    return "LOAD REPORT" not in record.getMessage() or "MISSING" in record.getMessage()
+@contextmanager
+def without_log(words: str) -> Iterator[None]:
+    """Hide the messages of loading a model that have these words, unless they say that a weight is missing."""
+
+    def is_news(record: Any) -> bool:
+        return words not in record.getMessage() or "MISSING" in record.getMessage()
+
+    logger = get_logger("transformers.modeling_utils")
+    logger.addFilter(is_news)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_news)

@@ -95,9 +95,12 @@ def test_a_possessive_says_something_only_of_what_it_possesses(text, is_stray):
     assert has_stray_possessive(text, Fact(head, "knows", tail, 1)) == is_stray
 
 
-def test_a_relation_that_the_sentence_only_suggests_is_discounted(graph_of):
-    graph = graph_of("Tom sued IBM.", relations={"sued": "went to court against"})
-    assert graph.edges["Tom", "IBM", "sued"]["score"] == pytest.approx(0.99 / (0.99 + 6 * 0.01) * 0.9 * 0.9)
+def test_verification_keeps_what_a_sentence_states(graph_of):
+    texts = ["Marta woke. She founded Halden in 2019.", "It is false that Tom sued IBM.", "Tom visited Paris."]
+    relations = {"founded": "founded", "sued": "sued", "visited": "was born in"}
+    graphs = [graph_of(texts[:1], [["Marta", "She"]], verify=True), graph_of(texts[1:], [], relations, verify=True)]
+    assert list(map(triples, graphs)) == [[("Marta", "founded", "Halden")], []]
+    assert len(triples(graph_of(texts[1:], [], relations))) == 2
 
 
 def test_a_symmetric_fact_is_one_edge_and_a_mutual_one_is_two(graph_of):

@@ -249,7 +249,7 @@ def test_going_on_replays_the_models_own_answers_and_keeps_it_open(trained, tmp_
     model, processor = prepare_model(trained, SHIPS, lora=True, names={"VESSEL": "ship"})
     data = {"train_dataset": SHIPS, "processing_class": processor}
     trainer = ASPTrainer(model, TrainingArguments(tmp_path, max_steps=1), **data)
-    assert trainer.epoch_length == 6
+    assert trainer.epoch_length == 4 + 40
     prompts = {tuple(example.rows[0].prompt.entity_labels) for example in trainer.train_dataset[4:]}
     assert ("VESSEL",) in prompts
     assert len(prompts) > 10

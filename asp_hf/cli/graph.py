@@ -1,7 +1,7 @@
 """Build a graph of the people and things in some texts, with the evidence for each edge."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--model", default="open", help=f"what finds entities and relations (default: open): {MODEL_HELP}")
     add("--coref", default="coref", metavar="MODEL", help="what resolves pronouns (default: coref), or none")
     add("--threshold", type=float, default=0.5, metavar="SCORE", help="the least score (default: 0.5)")
+    add("--verify", action=BooleanOptionalAction, help="check each relation against its sentence (default: for open)")
     add("--device", help="such as cpu, cuda:1 or mps; by default the best there is")
     add_alias_option(parser)
     add_label_options(parser, "the types of node; by default a general set, with relations")
@@ -55,5 +56,7 @@ def _build(arguments: Namespace) -> Any:
     processor.names |= as_mapping(arguments.names, "--names")
     coref = None if arguments.coref == "none" else load(arguments.coref, device_map=arguments.device or "auto")[0]
     texts = iter(tqdm(read_texts(arguments), total=total, unit=" documents", leave=False, disable=None))
-    models: dict[str, Any] = {"model": model, "coref": coref, "aliases": given_aliases(arguments)}
-    return build_graph(texts, arguments.labels, relations, arguments.threshold, **models, progress=False)
+    models: dict[str, Any] = {"model": model, "coref": coref, "verify": arguments.verify, "progress": False}
+    return build_graph(
+        texts, arguments.labels, relations, arguments.threshold, aliases=given_aliases(arguments), **models
+    )

@@ -28,6 +28,8 @@ from .sampler import LengthSampler
 
 logger = logging.getLogger(__name__)
 
+_FEWEST_EXAMPLES = 80  # Fewer get as much replay as this many, since they are the likeliest to be overlearnt.
+
 
 def main_metric(config: ASPConfig) -> str:
     if config.task == "coref":
@@ -173,7 +175,7 @@ class ASPTrainer(PushingTrainer):
         examples = self.train_dataset if train_dataset is None else train_dataset
         update = self.args.train_batch_size * self.args.gradient_accumulation_steps * self.args.world_size
         seed = self.args.seed if self.args.data_seed is None else self.args.data_seed
-        drawn = math.ceil(self.replay * (len(examples) - self.replayed))
+        drawn = math.ceil(self.replay * max(len(examples) - self.replayed, _FEWEST_EXAMPLES))
         return LengthSampler([example.length for example in examples], update, seed, self.replayed, drawn)
 
     def _with_asked(self, documents: list[Document]) -> list[Document]:

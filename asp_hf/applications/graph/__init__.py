@@ -1,5 +1,5 @@
 """From texts to a graph of who did what, with the evidence.
 
-`findings` runs the models, `identities` and `facts` judge what they say, `assembly` makes nodes and edges of that, and
-`files` writes them.
+`findings` runs the models, `identities`, `facts` and `verification` judge what they say, `assembly` makes nodes and
+edges of that, and `files` writes them.
 """

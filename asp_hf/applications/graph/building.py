@@ -11,6 +11,7 @@ import regex
 from networkx import MultiDiGraph
 from tqdm.auto import tqdm
 
+from ...checkpoints.catalogue import CATALOGUE
 from ...formats import read_documents
 from ...loading import load
 from ...processing.cast import Aliases, read_aliases
@@ -20,6 +21,7 @@ from ...processing.questions import NamedLabels
 from ...processing.rows import is_table
 from .assembly import Assembly
 from .findings import Reader
+from .verification import JUDGE, Verifier
 from .vocabulary import LABELS, RELATIONS
 
 _LIKE_A_PATH = regex.compile(r"\S*(/|\.(txt|md|csv|tsv|jsonl?|xlsx|parquet))")
@@ -33,6 +35,7 @@ def build_graph(
     *,
     model: Any = "open",
     coref: Any = "coref",
+    verify: bool | None = None,
     aliases: Aliases | None = None,
     text_column: str | None = None,
     progress: bool | None = None,
@@ -46,6 +49,8 @@ def build_graph(
         threshold: The least score of an entity, a pronoun and a relation.
         model: What finds entities and relations: a name as for `load`, a loaded model or a pipeline.
         coref: Likewise for coreference, or None to do without pronouns.
+        verify: Whether `google/flan-t5-base` checks that each relation's sentence states it. By default it does for
+            the `open` models and those that went on from them.
         aliases: The other names of a name, as in `{"Elizabeth Bennet": ["Lizzy", "Eliza"]}`.
         text_column: The column of a table that holds the texts, if its name does not say so.
         progress: Whether to show a progress bar; by default on a terminal and in a notebook.
@@ -54,7 +59,10 @@ def build_graph(
     config = model.config
     if labels is None and config.named_labels and not config.entity_labels:
         labels, relations = LABELS, RELATIONS if relations is None and config.has_links else relations
-    reader = Reader(model, _loaded(coref), labels, relations, threshold, aliases)
+    if verify is None:
+        verify = config.named_labels and config.provenance.get("backbone") in (JUDGE, CATALOGUE["open-large"].backbone)
+    verifier = Verifier(model.device) if verify else None
+    reader = Reader(model, _loaded(coref), labels, relations, threshold, aliases, verifier)
     assembly = Assembly(config.symmetric_relations, aliases)
     total = len(texts) if isinstance(texts, Sized) and not isinstance(texts, str | dict) else None
     hidden = None if progress is None else not progress

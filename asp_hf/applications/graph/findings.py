@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import combinations, groupby
 from typing import Any
 
@@ -10,9 +9,10 @@ from ...processing.cast import Aliases
 from ...processing.document import Document
 from ...processing.prediction import in_groups, predict
 from ...processing.questions import NamedLabels, Question
-from .facts import Fact, Mention, discounted, has_stray_possessive, is_in_so_many_words, with_ends
+from .facts import Fact, Mention, has_stray_possessive, likeliest, with_ends
 from .identities import Identity, identify
 from .sentences import Sentences
+from .verification import Verifier, claim_of
 from .vocabulary import SHARED_SENTENCES
 
 _WINDOWS_AT_ONCE = 128
@@ -50,11 +50,12 @@ class Reader:
         relations: NamedLabels | None,
         threshold: float,
         aliases: Aliases | None,
+        verifier: Verifier | None,
     ) -> None:
         if model.config.task == "coref" or (coref is not None and coref.config.task != "coref"):
             raise ValueError("A graph needs a `model` that finds entities, and as `coref` one for coreference or None.")
         self.model, self.coref, self.threshold, self.aliases = model, coref, threshold, aliases
-        self.is_by_name = model.config.named_labels
+        self.is_by_name, self.verifier = model.config.named_labels, verifier
         ask = model.processor.question if self.is_by_name else self._among_own_labels
         self.question = ask("", labels, relations)
 
@@ -96,11 +97,21 @@ class Reader:
         answers = self._extract(inputs, self.question.relations)
         for findings, each, related in zip(found, mentions, answers, strict=True):
             facts = [Fact(each[link.head], link.type, each[link.tail], link.score or 0.0) for link in related.relations]
-            facts = [fact for fact in facts if self._may_hold(fact, findings)]
-            if self.is_by_name:
-                is_stated = partial(is_in_so_many_words, findings.document.text, self.question.relations)
-                facts = list(discounted(facts, findings.sentences, is_stated))
-            findings.facts = [fact for fact in map(with_ends, facts) if fact.score >= self.threshold]
+            facts = [with_ends(fact) for fact in facts if self._may_hold(fact, findings)]
+            facts = self._verified(self._likely(facts), findings)
+            findings.facts = self._likely(likeliest(facts, findings.sentences) if self.is_by_name else facts)
+
+    def _likely(self, facts: Iterable[Fact]) -> list[Fact]:
+        return [fact for fact in facts if fact.score >= self.threshold]
+
+    def _verified(self, facts: list[Fact], findings: Findings) -> list[Fact]:
+        if self.verifier is None:
+            return facts
+        text, around = findings.document.text, findings.sentences.around
+        claims = [
+            claim_of(f, self.question.relations[f.type], text, *around([f.head.span, f.tail.span])) for f in facts
+        ]
+        return [f._replace(score=f.score * sure) for f, sure in zip(facts, self.verifier(claims), strict=True)]
 
     def _may_hold(self, fact: Fact, findings: Findings) -> bool:
         """A pronoun has the type of its identity, not the one that the model guesses for the word."""
