@@ -13,8 +13,8 @@ def labels_in(documents: Iterable[Document], layer: str) -> list[str]:
 
 
 def scored_task(config: Any, gold: Iterable[Document]) -> str:
-    """A model that reads its labels by name is scored on relations only where the data has some."""
-    if config.named_labels:
+    """A model that has no relations of its own, but takes them by name, is scored on those only if the data has any."""
+    if config.named_labels and not config.relation_labels:
         return config.task if any(document.relations for document in gold) else "ner"
     return config.scored_task
 

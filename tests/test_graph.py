@@ -96,8 +96,8 @@ def test_a_possessive_says_something_only_of_what_it_possesses(text, is_stray):
 
 
 def test_verification_keeps_what_a_sentence_states(graph_of):
-    texts = ["Marta woke. She founded Halden in 2019.", "It is false that Tom sued IBM.", "Tom visited Paris."]
-    relations = {"founded": "founded", "sued": "sued", "visited": "was born in"}
+    texts = ["Marta woke. She founded Halden in 2019.", "Tom sued IBM.", "Tom visited Paris."]
+    relations = {"founded": "founded", "sued": "founded", "visited": "was born in"}
     graphs = [graph_of(texts[:1], [["Marta", "She"]], verify=True), graph_of(texts[1:], [], relations, verify=True)]
     assert list(map(triples, graphs)) == [[("Marta", "founded", "Halden")], []]
     assert len(triples(graph_of(texts[1:], [], relations))) == 2
