@@ -2,7 +2,7 @@
 
 python benchmarks/scale.py novel NOVEL.txt      coreference on a tenth of a book and on all of it, and its cast
 python benchmarks/scale.py graph FILE           a graph of a tenth of the documents, and of all
-python benchmarks/scale.py models FILE          each bundled model on the same documents
+python benchmarks/scale.py models FILE          each bundled model on the first 32 documents
 """
 
 import resource
@@ -53,7 +53,7 @@ def graph(path: str) -> None:
 
 
 def models(path: str) -> None:
-    texts = [document.text for document in read_documents(path)][:8]
+    texts = [document.text for document in read_documents(path)][:32]
     for name, model in CATALOGUE.items():
         labels = {"labels": ["person", "organization", "location"]} if model.task == "asp-extract" else {}
         find = asp_hf.pipeline(name, **labels)

@@ -97,7 +97,7 @@ def test_a_possessive_says_something_only_of_what_it_possesses(text, is_stray):
 
 def test_verification_keeps_what_a_sentence_states(graph_of):
     texts = ["Marta woke. She founded Halden in 2019.", "Tom sued IBM.", "Tom visited Paris."]
-    relations = {"founded": "founded", "sued": "founded", "visited": "was born in"}
+    relations = {"founded": "founded", "sued": "is owned by", "visited": "was born in"}
     graphs = [graph_of(texts[:1], [["Marta", "She"]], verify=True), graph_of(texts[1:], [], relations, verify=True)]
     assert list(map(triples, graphs)) == [[("Marta", "founded", "Halden")], []]
     assert len(triples(graph_of(texts[1:], [], relations))) == 2
@@ -209,3 +209,11 @@ def test_the_command_writes_a_graph_and_a_page(command, tmp_path):
     ]
     assert "She works for Siemens." in (tmp_path / "g.html").read_text()
     assert "must end with" in command("graph", tmp_path / "a.txt", "--output", tmp_path / "g.txt")[2]
+
+
+def test_the_examples(script, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "Bill Gates -founded-> Microsoft: He founded" in script("examples/knowledge_graph.py")
+    (tmp_path / "novel.txt").write_text("Mr. Bennet teased Mrs. Bennet all day. Mrs. Bennet scolded Mr. Bennet.")
+    assert "Bennet share 2 sentences" in script("examples/character_network.py", tmp_path / "novel.txt")
+    assert "Mrs. Bennet" in (tmp_path / "characters.html").read_text()
