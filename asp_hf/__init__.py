@@ -4,45 +4,73 @@ Importing the package registers its classes with transformers' Auto classes, and
 `asp-ner`, `asp-ere` and `asp-coref`.
 """
 
-import sys
 from importlib import import_module
-from itertools import pairwise
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from .checkpoints.import_hook import register_when_needed as _register_when_needed
 from .processing.document import DataError, Document, Relation, Span
 
-# Each is imported on first use: predicting needs neither the Trainer nor PEFT.
-_MODULES = {
-    "ASPConfig": "modeling.configuration_asp",
-    "ASPForStructuredPrediction": "modeling.modeling_asp",
-    "ASPProcessor": "processing.processing_asp",
-    "ASPTrainer": "training.trainer",
-    "build_graph": "applications.graph.building",
-    "features": "applications.result_features",
-    "fit_draft_head": "training.draft",
-    "load": "loading",
-    "load_adapters": "hub.switching",
-    "pipeline": "loading",
-    "predict": "processing.prediction",
-    "prepare_model": "training.preparation",
-    "resolve_pronouns": "applications.pronouns",
-    "train": "training.run",
-    "write_graph": "applications.graph.files",
-}
-__all__ = ["DataError", "Document", "Relation", "Span", *_MODULES]
+if TYPE_CHECKING:
+    from .applications.graph.building import build_graph
+    from .applications.graph.files import write_graph
+    from .applications.pronouns import resolve_pronouns
+    from .applications.result_features import features
+    from .checkpoints.loading import load, pipeline
+    from .checkpoints.model import ASPForStructuredPrediction
+    from .checkpoints.switching import load_adapters
+    from .modeling.configuration_asp import ASPConfig
+    from .processing.prediction import predict
+    from .processing.processing_asp import ASPProcessor
+    from .training.draft import fit_draft_head
+    from .training.preparation import prepare_model
+    from .training.run import train
+    from .training.trainer import ASPTrainer
+else:
+    # Each is imported on first use: reading a file needs no torch, and predicting neither the Trainer nor PEFT.
+    _MODULES = {
+        "build_graph": "applications.graph.building",
+        "write_graph": "applications.graph.files",
+        "resolve_pronouns": "applications.pronouns",
+        "features": "applications.result_features",
+        "load": "checkpoints.loading",
+        "pipeline": "checkpoints.loading",
+        "ASPForStructuredPrediction": "checkpoints.model",
+        "load_adapters": "checkpoints.switching",
+        "ASPConfig": "modeling.configuration_asp",
+        "predict": "processing.prediction",
+        "ASPProcessor": "processing.processing_asp",
+        "fit_draft_head": "training.draft",
+        "prepare_model": "training.preparation",
+        "train": "training.run",
+        "ASPTrainer": "training.trainer",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_MODULES[name]}", __name__), name)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+__all__ = [
+    "ASPConfig",
+    "ASPForStructuredPrediction",
+    "ASPProcessor",
+    "ASPTrainer",
+    "DataError",
+    "Document",
+    "Relation",
+    "Span",
+    "build_graph",
+    "features",
+    "fit_draft_head",
+    "load",
+    "load_adapters",
+    "pipeline",
+    "predict",
+    "prepare_model",
+    "resolve_pronouns",
+    "train",
+    "write_graph",
+]
 
-
-def _is_command() -> bool:
-    return Path(sys.argv[0]).stem == "asp-hf" or ("-m", __name__) in pairwise(sys.orig_argv)
-
-
-# Registering imports torch, which takes seconds; the command does so only when it needs a model.
-if not _is_command():
-    import_module(".loading", __name__)
+_register_when_needed()

@@ -1,53 +1,91 @@
-"""An adapter is a config that names its `base_model`, and a file with the heads and LoRA's matrices."""
+"""Read an adapter: a config that names its `base_model`, the heads, and LoRA's matrices.
 
+The matrices are in PEFT's file. Format 1 and the 8-bit form keep them in one file with the heads.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
-from torch import Tensor, nn
-from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+from transformers.utils import ADAPTER_SAFE_WEIGHTS_NAME, SAFE_WEIGHTS_NAME, cached_file
 
+BACKBONE, PEFT_PREFIX = "backbone.", "base_model.model."
 DOWN, UP = ".lora_A.default.weight", ".lora_B.default.weight"
 SCALE = ".scale"  # Beside a matrix of 8-bit integers, the value of a step in each of its rows.
 _ACCESS_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "token")
 _FOLDER_OPTIONS = ("revision", "subfolder")
 
 
-def hub_options(options: dict[str, Any], *, same_folder: bool = True) -> dict[str, Any]:
+def hub_options(options: Mapping[str, Any], *, same_folder: bool = True) -> dict[str, Any]:
     """Those of `from_pretrained`'s options that say how to fetch a file, of this repository or of another."""
     names = _ACCESS_OPTIONS + (_FOLDER_OPTIONS if same_folder else ())
     return {name: options[name] for name in names if options.get(name) is not None}
 
 
-def read_delta(name: str, **options: Any) -> dict[str, Tensor]:
-    delta = load_file(str(cached_file(name, SAFE_WEIGHTS_NAME, **hub_options(options))))
-    for key in [key for key, tensor in delta.items() if tensor.dtype == torch.int8]:
-        if key + SCALE not in delta:
-            raise ValueError(f"The checkpoint {name} is damaged: it lacks {key + SCALE}.")
-        delta[key] = delta[key] * delta.pop(key + SCALE)
-    return delta
+def find_file(name: str, file: str, **options: Any) -> str | None:
+    """The local path of a model's file, if it has one."""
+    try:
+        return cached_file(name, file, **hub_options(options))
+    except OSError:
+        return None
 
 
-def rank_of(delta: dict[str, Tensor]) -> int:
-    return next(len(tensor) for key, tensor in delta.items() if key.endswith(DOWN))
+def read_tensors(path: str | Path, keys: Iterable[str] | None = None) -> Iterator[tuple[str, Tensor]]:
+    """The tensors of a file, or those among `keys`, one at a time. Mapping the file would hold it beside any copy."""
+    try:
+        with safe_open(path, "pt", backend="pread") as file:
+            stored = file.keys()
+            yield from ((key, file.get_tensor(key)) for key in (stored if keys is None else {*keys} & {*stored}))
+    except SafetensorError as error:
+        raise ValueError(f"{path} is damaged: {error}") from None
+
+
+def read_adapter(name: str, **options: Any) -> dict[str, Tensor]:
+    """The heads and LoRA's matrices, under the names that they have in a model that is being trained."""
+    path = _needed_file(name, SAFE_WEIGHTS_NAME, options)
+    weights = dict(read_tensors(path))
+    if not any(key.endswith(DOWN) for key in weights):
+        path = _needed_file(name, ADAPTER_SAFE_WEIGHTS_NAME, options)
+        for key, matrix in read_tensors(path):
+            weights[BACKBONE + key.removeprefix(PEFT_PREFIX).removesuffix("weight") + "default.weight"] = matrix
+    needed = {layer + part for layer in adapted_layers(weights) for part in (DOWN, UP)}
+    if missing := (needed | {key + SCALE for key in weights if weights[key].dtype == torch.int8}) - weights.keys():
+        raise ValueError(f"{path} is damaged: it lacks {min(missing)}.")
+    for key in [key for key in weights if key.endswith(SCALE)]:
+        weights[key.removesuffix(SCALE)] = weights[key.removesuffix(SCALE)] * weights.pop(key)
+    return weights
+
+
+def adapted_layers(weights: Iterable[str]) -> set[str]:
+    return {key.removesuffix(DOWN).removesuffix(UP) for key in weights if key.endswith((DOWN, UP))}
+
+
+def rank_of(adapter: Mapping[str, Tensor]) -> int:
+    return next(len(tensor) for key, tensor in adapter.items() if key.endswith(DOWN))
 
 
 @torch.no_grad()
-def merged_weights(name: str, backbone: nn.Module, scale: float, **options: Any) -> dict[str, Tensor]:
-    """The weights of the whole model, with LoRA folded in so that it costs nothing at prediction time."""
-    delta = read_delta(name, **options)
-    weights = backbone.state_dict(prefix="backbone.")
-    for layer in {key.removesuffix(DOWN).removesuffix(UP) for key in delta if key.endswith((DOWN, UP))}:
-        if missing := {layer + DOWN, layer + UP} - delta.keys():
-            raise ValueError(f"The checkpoint {name} is damaged: it lacks {missing.pop()}.")
-        up, down = delta.pop(layer + UP).float(), delta.pop(layer + DOWN).float()
-        weights[f"{layer}.weight"].addmm_(up, down, alpha=scale)
-    return weights | {key: tensor.float() for key, tensor in delta.items()}
+def merge(
+    adapter: dict[str, Tensor], backbone: Iterable[tuple[str, Tensor]], scale: float, dtype: torch.dtype | None
+) -> dict[str, Tensor]:
+    """The weights of the whole model, with LoRA folded in so that it costs nothing at prediction time.
+
+    The adapter's matrices are used up, and any that fit no layer of the backbone stay in the result.
+    """
+    weights = {}
+    for key, weight in backbone:
+        layer = BACKBONE + key.removesuffix(".weight")
+        if layer + UP in adapter and weight.shape == (len(adapter[layer + UP]), adapter[layer + DOWN].shape[1]):
+            up, down = adapter.pop(layer + UP).float(), adapter.pop(layer + DOWN).float()
+            weight = weight.float().addmm(up, down, alpha=scale)
+        weights[BACKBONE + key] = weight.to(dtype or weight.dtype)
+    return weights | {key: tensor.float() for key, tensor in adapter.items()}
 
 
-def shorten_decoder(backbone: Any, layers: int) -> None:
-    """Keep only the decoder's first layers."""
-    if not 1 <= layers <= len(backbone.decoder.block):
-        raise ValueError(f"The decoder has {len(backbone.decoder.block)} layers, so {layers} cannot be kept.")
-    del backbone.decoder.block[layers:]
-    backbone.config.num_decoder_layers = backbone.decoder.config.num_layers = layers
+def _needed_file(name: str, file: str, options: Mapping[str, Any]) -> str:
+    if Path(name).is_dir() and not find_file(name, file, **options):
+        raise ValueError(f"{name} is damaged: it lacks {file}.")
+    return str(cached_file(name, file, **hub_options(options)))

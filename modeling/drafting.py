@@ -10,7 +10,7 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from .history import CLOSE, COPY, IGNORED, OPEN, History, Rows, Source, last_before
+from .history import CLOSE, COPY, IGNORED, OPEN, Rows, Source, Steps, shifted
 from .network import ASPNetwork
 from .state import DecodingState, Trace
 
@@ -31,38 +31,36 @@ class Draft(Rows):
 
     def flattened(self) -> "Draft":
         """Without the `]` that have no `[*` to close when spans cannot nest. A mended `[*` may yet revive them."""
-        is_open = last_before(self.opens > 0) >= last_before(self.closes > 0).clamp(min=0)
-        return Draft(self.closes * is_open, self.opens)
+        gaps = torch.arange(1, self.opens.shape[1] + 1, device=self.opens.device)
+        # The last bracket up to each gap, by a number that grows with the gap and is odd for a `[*`.
+        latest = (gaps * 2 * self.closes.maximum(self.opens).sign() + self.opens).cummax(1).values
+        return Draft(self.closes * (shifted(latest, 0) & 1), self.opens)
 
-    def actions(self, source: Source, steps: Tensor) -> Tensor:
+    def ends(self, source: Source) -> Tensor:
+        """(windows, pieces): how many steps it takes to copy each piece."""
+        pieces = torch.arange(self.opens.shape[1], device=self.opens.device)
+        is_context = pieces.clamp(*source.copy_range.split_with_sizes([1, 1], dim=1)) != pieces
+        return (self.closes + self.opens + 1).masked_fill_(is_context, 0).cumsum(1)
+
+    def actions(self, ends: Tensor, steps: Tensor) -> Tensor:
         """(windows, chunk): the drafted actions at these steps."""
-        ends = self._ends(source)
-        gap = torch.searchsorted(ends, steps, right=True).clamp(max=ends.shape[1] - 1)
+        gap = torch.searchsorted(ends, steps, right=True).clamp_(max=ends.shape[1] - 1)
         left = ends.gather(1, gap) - 1 - steps  # How many more steps the gap has.
-        actions = torch.where(left == 0, COPY, torch.where(left <= self.opens.gather(1, gap), OPEN, CLOSE))
-        return actions.where(left >= 0, IGNORED)
+        actions = torch.full_like(steps, CLOSE).masked_fill_(left <= self.opens.gather(1, gap), OPEN)
+        return actions.masked_fill_(left == 0, COPY).masked_fill_(left < 0, IGNORED)
 
-    def lengths(self, source: Source) -> Tensor:
-        return self._ends(source)[:, -1]
-
-    def mend(self, history: History, steps: Tensor, wrong: Tensor, best: Tensor) -> None:
+    def mend(self, now: Steps, wrong: Tensor, best: Tensor) -> None:
         """Take the model's word at the first `wrong` step of each gap.
 
         Past the first disagreement its word rests on a faulty prefix, but is still a better guess than the draft's.
         """
-        gaps = history.position.gather(1, steps)
-        order = torch.arange(steps.shape[1], device=steps.device).where(wrong, steps.shape[1])
-        first = torch.full_like(self.opens, steps.shape[1]).scatter_reduce(1, gaps, order, "amin")
+        gaps, chunk = now.position, wrong.shape[1]
+        order = torch.arange(chunk, device=gaps.device).where(wrong, chunk)
+        first = torch.full_like(self.opens, chunk).scatter_reduce(1, gaps, order, "amin")
         row, index = (wrong & (first.gather(1, gaps) == order)).nonzero(as_tuple=True)
         gap, action = gaps[row, index], best[row, index]
-        self.closes[row, gap] = history.closes_here[row, steps[row, index]] + (action == CLOSE)
+        self.closes[row, gap] = now.closes_here[row, index] + (action == CLOSE)
         self.opens[row, gap] = self.opens[row, gap].where(action == CLOSE, (action == OPEN).long())
-
-    def _ends(self, source: Source) -> Tensor:
-        """(windows, pieces): how many steps it takes to copy each piece."""
-        pieces = torch.arange(self.opens.shape[1], device=self.opens.device)
-        copied = (source.copy_range[:, :1] <= pieces) & (pieces <= source.copy_range[:, 1:])
-        return ((self.closes + self.opens + 1) * copied).cumsum(1)
 
 
 def decode_drafted(network: ASPNetwork, source: Source, draft: Draft | None = None) -> tuple[Trace, int]:
@@ -71,16 +69,20 @@ def decode_drafted(network: ASPNetwork, source: Source, draft: Draft | None = No
     state = DecodingState(network, source)
     while len(state):
         tried = draft if network.config.nested else draft.flattened()
-        remaining = tried.lengths(state.source) - state.settled
+        ends = tried.ends(state.source)
+        remaining = ends[:, -1] - state.settled
         steps = state.next_steps(_lookahead(remaining))
-        guesses = tried.actions(state.source, steps)
-        log_probabilities, history = state.look(guesses)
+        guesses = tried.actions(ends, steps)
+        log_probabilities, now = state.look(steps, guesses)
         best = log_probabilities.argmax(-1)
         wrong = (best != guesses) & (guesses != IGNORED)
-        counts = ((wrong.cumsum(1) == 0).sum(1) + 1).minimum(remaining).clamp(max=steps.shape[1])
-        draft.mend(history, steps, wrong, best)
-        state.accept(counts, best.gather(1, counts[:, None] - 1)[:, 0])
-        draft = draft[state.drop_complete()]
+        counts = remaining.clamp(max=steps.shape[1])
+        if wrong.any():
+            counts = counts.minimum((wrong.cumsum(1) == 0).sum(1) + 1)
+            draft.mend(now, wrong, best)
+        state.accept(counts, best)
+        if (going := state.drop_complete()) is not None:
+            draft = draft[going]
     return state.result(), state.passes
 
 

@@ -9,11 +9,14 @@ Dimensions, here and in the other modules:
 """
 
 from dataclasses import dataclass, fields
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
+
+from .backbone import Stacks
 
 # These numbers are the processor's too.
 COPY, OPEN, CLOSE = range(3)
@@ -24,19 +27,24 @@ FORBIDDEN = -1e9
 
 
 def take(values: Tensor, index: Tensor) -> Tensor:
-    """For each window, the entries of `values` at `index`: (windows, n, ...), (windows, *m) -> (windows, *m, ...)."""
-    rows = torch.arange(len(values), device=index.device).view(-1, *[1] * (index.dim() - 1))
-    return values.flatten(0, 1).index_select(0, (rows * values.shape[1] + index).flatten()).unflatten(0, index.shape)
-
-
-def count_before(mask: Tensor) -> Tensor:
-    return mask.cumsum(1) - mask.long()
+    """For each window, the entries of `values` at `index`: (windows, n[, d]), (windows, *m) -> (windows, *m[, d])."""
+    if len(values) == 1 and values.dim() == 3:
+        return torch.embedding(values[0], index)
+    if values.dim() == 2:
+        return values.gather(1, index.flatten(1)).view_as(index)
+    rows = torch.arange(0, values.shape[:2].numel(), values.shape[1], device=index.device)
+    return torch.embedding(values.flatten(0, 1), index + rows.view(-1, *[1] * (index.dim() - 1)))
 
 
 def last_before(mask: Tensor) -> Tensor:
     """At each position, the latest earlier one where the mask is set, or -1."""
     positions = torch.arange(mask.shape[1], device=mask.device).where(mask, -1)
-    return pad(positions.cummax(1).values, (1, -1), value=-1)
+    return shifted(positions.cummax(1).values, -1)
+
+
+def shifted(values: Tensor, first: int) -> Tensor:
+    """At each position, the value before it."""
+    return pad(values, (1, -1), value=first)
 
 
 @dataclass
@@ -56,41 +64,68 @@ class Source(Rows):
     copy_range: Tensor  # (windows, 2): the first piece to copy, and the closing one
     states: Tensor  # (windows, pieces, width): for the decoder
     pointers: Tensor  # (windows, pieces, width): the same, as the heads read them
+    sides: Tensor  # (windows, pieces, 2 * width): the pointers on both sides of the gap before each piece
+    stacks: Stacks
     type_count: int
     types: Tensor | None = None  # (windows, types, size + 1): the rows of entity labels that were named
     relations: Tensor | None = None  # (windows, classes, size + 1): those of named relations
 
-    def around(self, positions: Tensor) -> list[Tensor]:
-        """The encoder's view on both sides of the gaps before these pieces."""
-        return [take(self.pointers, (positions - 1).clamp(min=0)), take(self.pointers, positions)]
+
+class Steps(NamedTuple):
+    """The history at some steps, each (windows, chunk). The fields are `History`'s."""
+
+    step: Tensor
+    action: Tensor
+    position: Tensor
+    opens: Tensor
+    closes: Tensor
+    closes_here: Tensor
+    previous: Tensor
 
 
-@dataclass
 class History:
-    """What came before each step. It depends on the basic actions alone, never on pairings, labels or links."""
+    """What came before each step. It depends on the basic actions alone, never on pairings, labels or links.
 
-    actions: Tensor  # (windows, steps)
-    position: Tensor  # (windows, steps): the next piece to copy
-    opens: Tensor  # (windows, steps): how many `[*` came before
-    closes: Tensor  # (windows, steps): how many `]` came before
-    closes_here: Tensor  # (windows, steps): how many `]` came directly before
-    previous: Tensor  # (windows, steps): the action before
-    open_steps: Tensor  # (windows, opens): the step of each `[*`, padded with other steps
+    Each part is (windows, steps), and is worked out when it is first needed.
+    """
 
-    @classmethod
-    def of(cls, actions: Tensor, source: Source) -> Self:
-        start, end = source.copy_range.split(1, dim=1)
-        is_open, is_close = actions == OPEN, actions == CLOSE
-        most_opens = max(1, int(is_open.sum(1).max()))
-        return cls(
-            actions=actions,
-            position=(start + count_before(actions == COPY)).clamp(max=end),
-            opens=count_before(is_open),
-            closes=count_before(is_close),
-            closes_here=torch.arange(actions.shape[1], device=actions.device) - 1 - last_before(~is_close),
-            previous=pad(actions, (1, -1), value=IGNORED),
-            open_steps=is_open.byte().argsort(dim=1, descending=True, stable=True)[:, :most_opens],
-        )
+    def __init__(self, actions: Tensor, source: Source) -> None:
+        self.actions, self.copy_range = actions, source.copy_range
+
+    @cached_property
+    def previous(self) -> Tensor:
+        return shifted(self.actions, IGNORED)
+
+    @cached_property
+    def position(self) -> Tensor:
+        """The next piece to copy."""
+        start, end = self.copy_range.split_with_sizes([1, 1], dim=1)
+        return (self.previous == COPY).cumsum(1).add_(start).minimum(end)
+
+    @cached_property
+    def opens(self) -> Tensor:
+        """How many `[*` came before."""
+        return (self.previous == OPEN).cumsum(1)
+
+    @cached_property
+    def closes(self) -> Tensor:
+        """How many `]` came before."""
+        return (self.previous == CLOSE).cumsum(1)
+
+    @cached_property
+    def closes_here(self) -> Tensor:
+        """How many `]` came directly before."""
+        return self.closes - self.closes.clone().masked_fill_(self.previous == CLOSE, 0).cummax(1).values
+
+    @cached_property
+    def open_steps(self) -> Tensor:
+        """(windows, opens): the step of each `[*` that a later step can close, padded with the last step."""
+        numbers = torch.arange(1, max(1, int(self.opens.max())) + 1, device=self.opens.device)
+        return torch.searchsorted(self.opens, numbers.expand(len(self.opens), -1).contiguous()).sub_(1)
+
+    def at(self, steps: Tensor) -> Steps:
+        parts = (self.actions, self.position, self.opens, self.closes, self.closes_here, self.previous)
+        return Steps(steps, *(part.gather(1, steps) for part in parts))
 
     def open_step(self, pairings: Tensor) -> Tensor:
         """(windows, steps): the step of the `[*` that each step would pick with these pairings."""

@@ -1,25 +1,32 @@
 """The backbone and the heads, and the two passes that training and decoding are made of."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, Self
+
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AutoModel, EncoderDecoderCache, PreTrainedModel
 from transformers import initialization as init
-from transformers.activations import NewGELUActivation
 
+from .backbone import Stacks, StockStacks, embed
 from .configuration_asp import ASPConfig
 from .heads import ASPHeads, StateNorm
-from .history import CLOSE, COPY, OPEN, History, Source
+from .history import COPY, IGNORED, History, Source, Steps
+from .lean import StacksAtHand
 
 
-def fuse_activations(backbone: nn.Module) -> None:
-    """T5 v1.1 spells its GELU out as eight operations; torch has the same function as one."""
-    for module in list(backbone.modules()):
-        if isinstance(getattr(module, "act", None), NewGELUActivation):
-            module.act = nn.GELU(approximate="tanh")
+def without_cudnn_attention(device: torch.device) -> AbstractContextManager[Any]:
+    """cuDNN plans anew for every shape, and ours keep changing. The user's choice is restored after the block."""
+    if device.type != "cuda" or not torch.backends.cuda.cudnn_sdp_enabled():
+        return nullcontext()
+    return sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.MATH])
 
 
 class ASPNetwork(PreTrainedModel):
     config: ASPConfig
+    precision: str = "exact"  # What `generate` uses unless it is told otherwise.
     config_class = ASPConfig
     base_model_prefix = "backbone"
     supports_gradient_checkpointing = True
@@ -31,7 +38,13 @@ class ASPNetwork(PreTrainedModel):
         super().__init__(config)
         self.backbone = AutoModel.from_config(config.backbone_config)
         self.heads = ASPHeads(config)
+        self.lean_stacks = StacksAtHand()
         self.post_init()
+
+    def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
+        """torch's way of moving or casting a module. The lean stacks would hold on to the old weights."""
+        self.lean_stacks = StacksAtHand()
+        return super()._apply(fn, recurse)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -53,18 +66,21 @@ class ASPNetwork(PreTrainedModel):
         annotations: Tensor | None = None,
         entity_names: Tensor | None = None,
         relation_names: Tensor | None = None,
+        stacks: Stacks | None = None,
     ) -> Source:
+        stacks, device = stacks or StockStacks(self.backbone), self.device
         # Weights that are offloaded have no device, and fetch their inputs themselves.
-        device = input_ids.device if self.device.type == "meta" else self.device
-        embeddings = self.backbone.encoder.embed_tokens(input_ids.to(device))
+        device = input_ids.device if device.type == "meta" else device
+        embeddings = embed(self.backbone.encoder, input_ids.to(device))
         attention_mask = attention_mask.to(device)
         if annotations is not None:
             labels = self.heads.annotations(annotations.to(device, self.heads.annotations.weight.dtype))
             embeddings = embeddings + labels.to(embeddings)
-        states = self.backbone.encoder(inputs_embeds=embeddings, attention_mask=attention_mask).last_hidden_state
+        states = stacks.encode(embeddings, attention_mask)
         pointers = self.heads.encoder_norm(states)
         inputs = (tensor.to(pointers.device) for tensor in (input_ids, attention_mask, gaps, copy_range))
-        source = Source(*inputs, states=states, pointers=pointers, type_count=self.config.type_count)  # type: ignore
+        sides = torch.cat([torch.cat([pointers[:, :1], pointers[:, :-1]], dim=1), pointers], dim=2)
+        source = Source(*inputs, states, pointers, sides, stacks, self.config.type_count)  # type: ignore
         if self.config.named_labels:
             self._read_names(source, entity_names, relation_names)
         return source
@@ -80,30 +96,21 @@ class ASPNetwork(PreTrainedModel):
     def decode(
         self,
         source: Source,
-        history: History,
-        steps: Tensor,
+        now: Steps,
         cache: EncoderDecoderCache | None = None,
         attention_mask: Tensor | None = None,
     ) -> Tensor:
-        """(windows, chunk, width): the states at `steps`, which follow the cached ones."""
-        previous = history.previous.gather(1, steps)
-        copied = source.input_ids.gather(1, (history.position.gather(1, steps) - 1).clamp(min=0))
-        start_id = self.config.backbone_config.pad_token_id
-        pieces = self.backbone.decoder.embed_tokens(copied.where(previous == COPY, start_id))
-        markers = self.heads.markers((previous == CLOSE).long()).to(pieces)
-        is_bracket = ((previous == OPEN) | (previous == CLOSE)).to(pieces.device)
-        output = self.backbone.decoder(
-            inputs_embeds=markers.where(is_bracket[..., None], pieces),
-            attention_mask=attention_mask,
-            encoder_hidden_states=source.states,
-            encoder_attention_mask=source.attention_mask,
-            cache=cache,
-            use_cache=cache is not None,
-        )
-        return self.heads.decoder_norm(output.last_hidden_state)
+        """(windows, chunk, width): the states at these steps, which follow the cached ones."""
+        copied = source.input_ids.gather(1, (now.position - 1).clamp_(min=0))
+        pieces = embed(self.backbone.decoder, copied.masked_fill_(now.previous != COPY, self.config.pad_token_id))
+        markers = self.heads.markers((now.previous - 1).clamp(min=0)).to(pieces)
+        embeddings = markers.where((now.previous > COPY).unsqueeze(2).to(pieces.device), pieces)
+        memory = source.states, source.attention_mask
+        states = source.stacks.decode(embeddings, *memory, cache, attention_mask, now.action != IGNORED)
+        return self.heads.decoder_norm(states)
 
-    def follow(self, source: Source, actions: Tensor) -> tuple[History, Tensor, Tensor]:
+    def follow(self, source: Source, actions: Tensor) -> tuple[History, Steps, Tensor]:
         """One teacher-forced pass: the history of the actions, all its steps, and the states at them."""
-        history = History.of(actions, source)
-        steps = torch.arange(actions.shape[1], device=actions.device).expand_as(actions)
-        return history, steps, self.decode(source, history, steps)
+        history = History(actions, source)
+        now = history.at(torch.arange(actions.shape[1], device=actions.device).expand_as(actions))
+        return history, now, self.decode(source, now)

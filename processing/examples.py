@@ -1,5 +1,6 @@
 """Layouts and their structures -> examples of plain lists -> padded batches."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain, pairwise
@@ -51,14 +52,27 @@ def owned_mentions(layout: Layout, mentions: Iterable[Mention]) -> list[list[Men
     return [[mention for mention in inside if mention.start in row.window.owned] for row, inside in rows]
 
 
-def cut_examples(
-    whole: Example, counts: Sequence[int], relations: Sequence[Link], clusters: Sequence[Sequence[int]], size: int
-) -> list[Example]:
-    """Cut a document into training examples of `size` windows, or more where a relation or a sentence would be cut.
+class Gold(NamedTuple):
+    """A labelled document, encoded once and not yet cut into examples."""
 
-    Args:
-        counts: How many mentions each row owns.
-    """
+    whole: Example
+    counts: list[int]  # How many mentions each row owns.
+    relations: list[Link]
+    clusters: list[list[int]]
+    losses: Counter[str]  # What could not be encoded, by cause.
+
+
+def examples_of(documents: Iterable[Gold], size: int) -> tuple[list[Example], Counter[str]]:
+    examples, losses = [], Counter[str]()
+    for gold in documents:
+        examples += _cut_examples(gold, size)
+        losses += gold.losses
+    return examples, losses
+
+
+def _cut_examples(gold: Gold, size: int) -> list[Example]:
+    """Training examples of `size` windows, or more where a relation or a sentence would be cut."""
+    whole, counts, relations, clusters, _ = gold
     row_of = [row for row, count in enumerate(counts) for _ in range(count)]
     first_mention = list(accumulate(counts, initial=0))
     cuts = _cuts(whole.rows, [sorted((row_of[link.head], row_of[link.tail])) for link in relations], size)

@@ -12,6 +12,7 @@ from .pieces import Speller
 from .words import WORD, Words, cut_words
 
 _REWRITTEN = {"``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?"}
+_APOSTROPHES = str.maketrans("\u2018\u2019", "''")  # Their corpora have only straight ones.
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _GLUED = {".", ",", "?", "!", ";", ":", "'s", "'m", "'ve", "n't", "'ll", ")", "]"}
 _GLUED_BY_TASK = {"ner": {"'", "}"}, "ere": {"'"}, "coref": {"}", "-"}}
@@ -48,11 +49,12 @@ class OriginalSpeller(Speller):
         return self.tokenize(_plain(name))
 
     def _spell_word(self, word: str) -> list[int]:
+        word = word.translate(_APOSTROPHES)
         word = _plain(self.rewritten.get(word, word))
         return self.tokenize(word)[word in self.glued :] or [self.unknown]
 
     def _after_hyphen(self, word: str) -> list[int]:
-        if self.rewritten.get(word, word) in self.glued:
+        if self.rewritten.get(word, word).translate(_APOSTROPHES) in self.glued:
             return self.spell_word(word)
         dropped = (self.word_start, self.tokenizer.convert_tokens_to_ids("-"))
         return [piece for piece in self.spell_word(f"-{word}") if piece not in dropped] or [self.unknown]

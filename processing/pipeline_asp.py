@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from transformers import Pipeline
+from transformers import Pipeline, PreTrainedModel
 
 from .cluster_names import cluster_names
 from .document import Document, Span
 from .inputs import is_one_input
 from .prediction import predict
 
+if TYPE_CHECKING:
+    from .processing_asp import ASPProcessor
+
 _MODEL_TASKS = {"asp-extract": ("ner", "ere"), "asp-ner": ("ner", "ere"), "asp-ere": ("ere",), "asp-coref": ("coref",)}
-_OPTIONS = ("labels", "relations", "threshold", "aliases", "separate_names", "decoding", "num_beams")
+_OPTIONS = ("labels", "relations", "threshold", "aliases", "separate_names", "decoding", "num_beams", "precision")
 
 
 class ASPPipeline(Pipeline):
@@ -25,9 +28,11 @@ class ASPPipeline(Pipeline):
     _pipeline_calls_generate = False
     _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
     _load_processor = False  # The model brings its own.
-    processor: Any
+    processor: "ASPProcessor"
 
-    def __init__(self, model: Any, task: str = "", processor: Any = None, **kwargs: Any) -> None:
+    def __init__(
+        self, model: PreTrainedModel, task: str = "", processor: "ASPProcessor | None" = None, **kwargs: Any
+    ) -> None:
         found = getattr(model.config, "task", model.config.model_type)
         task = task or getattr(model.config, "pipeline_task", found)
         if found not in _MODEL_TASKS.get(task, ()):
@@ -37,14 +42,17 @@ class ASPPipeline(Pipeline):
         processor = processor or model.processor
         if processor is None:
             raise ValueError("This model was saved without a processor; pass one as `processor`.")
+        processor.check_fits(model.config)
         super().__init__(model, task=task, processor=processor, **kwargs)
-        if (labels := self._forward_params.get("labels")) is not None:  # Bad labels are refused at once.
-            processor.question("", labels, self._forward_params.get("relations"))
+        self.options = {name: kwargs[name] for name in (*_OPTIONS, "batch_size") if kwargs.get(name) is not None}
+        if "labels" in self.options:  # Bad labels are refused at once.
+            processor.question("", self.options["labels"], self.options.get("relations"))
 
     def __call__(self, inputs: Any, *, batch_size: int | None = None, **kwargs: Any) -> Any:
         """One result for one input, an iterator for an iterator, and otherwise a list."""
-        options = self._forward_params | self._sanitize_parameters(**kwargs)[1]
-        options["batch_size"] = batch_size or self._batch_size or 16
+        options: dict[str, Any] = self.options | self._sanitize_parameters(**kwargs)[1]
+        if batch_size:
+            options["batch_size"] = batch_size
         # The library's loop would batch inputs as they come; `predict` batches their windows by length.
         documents = predict(self.model, self.processor, [inputs] if is_one_input(inputs) else inputs, **options)
         results = (self.postprocess(document, aliases=options.get("aliases")) for document in documents)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
+
+from torch import Tensor
 
 from .cast import Aliases, read_aliases
 from .document import Document, Span
@@ -10,14 +12,23 @@ from .inputs import Input, each_input
 from .questions import NamedLabels
 from .rounds import Request, answer_in_rounds
 
+if TYPE_CHECKING:
+    from .processing_asp import ASPProcessor
+
 # Inputs are read this many batches ahead, so that windows of like length can share a batch.
 _BATCHES_AHEAD = 32
 _CHARACTERS_A_WINDOW = 500
 
 
+class Model(Protocol):
+    """What is needed of `ASPForStructuredPrediction`, which this folder does not import."""
+
+    def generate(self, *args: Any, **kwargs: Any) -> Mapping[str, Tensor]: ...
+
+
 def predict(
-    model: Any,
-    processor: Any,
+    model: Model,
+    processor: "ASPProcessor",
     inputs: Iterable[Input],
     *,
     batch_size: int = 16,
@@ -50,7 +61,7 @@ def predict(
 
     layer = "mentions" if processor.task == "coref" else "entities"
     for group in in_groups(each_input(inputs), batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
-        requests = [(value, processor.question(value, labels, relations)) for value in group]
+        requests: list[Any] = [(value, processor.question(value, labels, relations)) for value in group]
         found = answer_in_rounds(run, requests, processor.names_at_once) if processor.named_labels else run(requests)
         for value, document in zip(group, found, strict=True):
             is_given = isinstance(value, Mapping) and value.get(layer) is not None

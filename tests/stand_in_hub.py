@@ -31,6 +31,8 @@ class Handler(BaseHTTPRequestHandler):
                     self.server.repositories[match[1]][line["value"]["path"]] = base64.b64decode(
                         line["value"]["content"]
                     )
+                elif line["key"] == "deletedFile":
+                    del self.server.repositories[match[1]][line["value"]["path"]]
             commit = self.commit(match[1])
             return self.reply({"commitOid": commit, "commitUrl": f"{self.server.url}/{match[1]}/commit/{commit}"})
         return self.reply({})

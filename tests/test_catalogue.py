@@ -13,7 +13,7 @@ from asp_hf import ASPConfig, load, predict, prepare_model
 from asp_hf.checkpoints.catalogue import CATALOGUE, locate
 from asp_hf.formats import read_documents
 from asp_hf.metrics import score
-from asp_hf.modeling.adapters import read_delta
+from asp_hf.modeling.adapters import read_adapter
 
 # Model-written and model-labelled, so that the models are held to something where the corpora are absent.
 SAMPLE = """
@@ -106,10 +106,10 @@ def test_data_with_two_relations_on_a_pair_lifts_eres_limit_of_one():
 
 
 def test_a_compact_export_keeps_the_weights_within_its_precision(command, tmp_path):
-    original = read_delta(locate("ner"))
+    original = read_adapter(locate("ner"))
     for bits in (8, 16):
         assert command("export", "ner", tmp_path / str(bits), "--compact", "--bits", bits)[0] == 0
-        stored = read_delta(str(tmp_path / str(bits)))
+        stored = read_adapter(str(tmp_path / str(bits)))
         torch.testing.assert_close(stored, original, atol=1e-4, rtol=1e-3, check_dtype=False)
-    small, large = ((tmp_path / bits / "model.safetensors").stat().st_size for bits in ("8", "16"))
+    small, large = (sum(f.stat().st_size for f in tmp_path.glob(f"{bits}/*.safetensors")) for bits in (8, 16))
     assert small < 0.55 * large

@@ -16,6 +16,7 @@ from tiny import DOCUMENTS, QUICK, TEXTS, random_model
 from transformers import AutoModel, AutoProcessor, pipeline
 
 from asp_hf import ASPForStructuredPrediction, ASPProcessor, load, predict, train
+from asp_hf.checkpoints.publishing import PEFT_FILES
 
 WITHOUT_THE_PACKAGE = """
 import json, sys
@@ -46,6 +47,7 @@ ships = [{"text": "Fram", "entities": [{"start": 0, "end": 4, "type": "SHIP"}]}]
 model, _ = asp_hf.prepare_model("org/merged", ships, lora=True)
 model.push_to_hub("org/adapter")
 assert pipeline("asp-ner", model="org/adapter").model.config.entity_labels == ["SHIP"]
+assert AutoModel.from_pretrained("org/adapter").config.entity_labels == ["SHIP"]
 assert not any(name.startswith("transformers_modules.") for name in sys.modules)
 """
 
@@ -80,7 +82,7 @@ def check_without_the_package(name, whole, home, **variables):
     assert module.startswith("transformers_modules.")
     assert type(expected).from_dict(document) == expected
     assert [len(cluster) for cluster in result["clusters"]] == [len(cluster) for cluster in expected.clusters] != []
-    assert {file.name for file in (home / "copy").iterdir()} == {file.name for file in whole.iterdir()}
+    assert {file.name for file in (home / "copy").iterdir()} == {file.name for file in whole.iterdir()} - {"README.md"}
 
 
 def test_a_saved_folder_loads_offline_without_the_package(whole, tmp_path):
@@ -93,8 +95,9 @@ def test_pushed_models_load_by_name(whole, adapter, tmp_path):
         python(PUSHING, whole, adapter, tmp_path / "export", home=tmp_path, **variables)
         check_without_the_package("org/asp-t0-3b-coref", whole, tmp_path, **variables)
     for name, files in hub.repositories.items():
-        assert files.keys() == {file.name for file in whole.iterdir()}
-        assert ModelCard(files["README.md"].decode()).data.pipeline_tag == "token-classification"
+        assert files.keys() - {*PEFT_FILES} == {file.name for file in whole.iterdir()}
+        assert files.keys() & PEFT_FILES == ({*PEFT_FILES} if name == "org/adapter" else set())
+        assert ModelCard(files["README.md"].decode()).data.pipeline_tag == "other"
         assert f'model="{name}"' in files["README.md"].decode()
 
 

@@ -12,9 +12,9 @@ import pytest
 from asp_hf import load, predict
 from asp_hf.formats import read_documents
 from asp_hf.modeling import configuration_asp
-from asp_hf.processing import processing_asp
+from asp_hf.processing import processor_settings
 
-LATEST = max(configuration_asp.FORMAT_VERSION, processing_asp.FORMAT_VERSION)
+LATEST = max(configuration_asp.FORMAT_VERSION, processor_settings.FORMAT_VERSION)
 
 
 @pytest.fixture(autouse=True, params=range(1, LATEST + 1))

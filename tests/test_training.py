@@ -7,8 +7,7 @@ from transformers import TrainingArguments
 
 from asp_hf import ASPTrainer, DataError, Span, fit_draft_head, load, load_adapters, predict, prepare_model, train
 from asp_hf.modeling.adapters import DOWN, UP
-from asp_hf.training.dropout import PooledDropout
-from asp_hf.training.lora import change_rank
+from asp_hf.training.ranks import change_rank
 from asp_hf.training.sampler import LengthSampler
 
 
@@ -236,12 +235,3 @@ def test_batches_are_of_like_length_and_change_with_the_epoch():
     assert sorted(first) == list(range(42))
     assert list(sampler) != first
     assert all(len({index % 4 for index in first[start : start + 5]}) <= 2 for start in range(0, 42, 5))
-
-
-def test_pooled_dropout_drops_its_share_anew_each_time():
-    dropout, ones = PooledDropout(0.25), torch.ones(100, 1000)
-    first, second = dropout(ones), dropout(ones)
-    assert (first == 0).float().mean().item() == pytest.approx(0.25, abs=0.01)
-    assert first.mean().item() == pytest.approx(1, abs=0.02)
-    assert not torch.equal(first, second)
-    assert torch.equal(dropout.eval()(ones), ones)

@@ -7,7 +7,9 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from asp_hf import ASPForStructuredPrediction, ASPProcessor, Document, Relation, Span
-from asp_hf.training.preparation import MODEL_SETTINGS, PROCESSOR_SETTINGS
+from asp_hf.modeling.model_settings import ModelSettings
+from asp_hf.processing.processor_settings import ProcessorSettings
+from asp_hf.training.settings import settings_of
 
 LABELS = {
     "ner": {"entity_labels": ["A", "B", "C"]},
@@ -42,10 +44,7 @@ def tiny_processor(task, **settings):
 def random_model(task, seed=0, kind="t5", **settings):
     """A model whose weights are large enough to give every kind of action and link, and its processor."""
     settings = {"head_size": 16, "reach": 4, "max_closes": 3} | LABELS[task] | settings
-    model_settings, processor_settings = (
-        {name: value for name, value in settings.items() if name in names}
-        for names in (MODEL_SETTINGS, PROCESSOR_SETTINGS)
-    )
+    model_settings, processor_settings = (settings_of(owner, settings) for owner in (ModelSettings, ProcessorSettings))
     model = ASPForStructuredPrediction.from_backbone(tiny_backbone(kind), task=task, **model_settings)
     torch.manual_seed(seed)
     with torch.no_grad():

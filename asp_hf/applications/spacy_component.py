@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import filter_spans, minibatch
 
-from ..loading import pipeline
+from ..checkpoints.loading import pipeline
 
 _MAKER = "asp_component"  # In the `attrs` of a group, the name of the component that made it.
 

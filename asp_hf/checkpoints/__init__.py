@@ -1,1 +1,1 @@
-"""Stored models: the catalogue of those that are bundled, and uploading."""
+"""Stored models: the bundled ones, loading, saving, adapters, export, cards, the Hub, and the authors' files."""

@@ -32,6 +32,9 @@ def run(arguments: Namespace) -> None:
     if "loss_weights" in settings:
         raise DataError("the study sets the loss weights itself; use --lambdas")
     from ..study import Report, Splits, Study
+    from ..study.report import check_can_plot
+
+    check_can_plot()  # Before hours of training.
     from ..study.asp_learner import ASPLearner
     from ..training.data import as_documents, infer_task
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..formats import atomic_write, read_documents
-from ..layers import labels_in, learnt_part, scored_task
 from ..metrics import score
+from ..metrics.layers import labels_in, learnt_part, scored_task
 from ..processing.asked import asked_part
 from ..processing.document import DataError, Document
 from .convert import output_format, write_output

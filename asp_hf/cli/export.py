@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..checkpoints.folders import new_folder
 from ..formats import read_documents
-from ..hub.folders import new_folder
 from .options import add_format_options, check_outputs, reading_options
 from .predictor import MODEL_HELP
 
@@ -29,11 +29,18 @@ def run(arguments: Namespace) -> None:
     check_outputs({"DIR": str(arguments.folder)}, [arguments.fit_draft], folders=True)
     texts = list(read_documents(arguments.fit_draft, **reading_options(arguments))) if arguments.fit_draft else None
     with new_folder(arguments.folder) as folder:
-        from ..hub.export import export_compact, export_whole, push
+        from ..checkpoints.export import export_compact, export_whole
+        from ..checkpoints.loading import load
+        from ..checkpoints.publishing import open_repository, upload
+        from ..training.draft import fit_draft_head
 
+        title = arguments.push or arguments.folder.resolve().name
         if arguments.compact:
-            export_compact(arguments.model, folder, arguments.bits or 16)
+            export_compact(arguments.model, folder, title, arguments.bits or 16)
         else:
-            export_whole(arguments.model, folder, arguments.push or arguments.folder.resolve().name, texts)
+            model, processor = load(arguments.model, device_map="auto" if texts else None)
+            if texts is not None:
+                fit_draft_head(model, processor, texts)
+            export_whole(model, folder, title)
     if arguments.push:
-        push(arguments.folder, arguments.push, arguments.private)
+        upload(arguments.folder, open_repository(arguments.push, arguments.private or None))

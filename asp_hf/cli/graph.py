@@ -9,7 +9,7 @@ from ..applications.graph.files import as_json, files_for, write_graph, write_pa
 from .coreference import add_alias_option, given_aliases
 from .labels import add_label_options, as_mapping, named_relations
 from .options import add_format_options, check_outputs
-from .predictor import MODEL_HELP
+from .predictor import MODEL_HELP, add_fast_option
 from .texts import add_text_options, count_texts, read_texts, sources
 
 
@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--threshold", type=float, default=0.5, metavar="SCORE", help="the least score (default: 0.5)")
     add("--verify", action=BooleanOptionalAction, help="check each relation against its sentence (default: for open)")
     add("--device", help="such as cpu, cuda:1 or mps; by default the best there is")
+    add_fast_option(parser)
     add_alias_option(parser)
     add_label_options(parser, "the types of node; by default a general set, with relations")
     add_format_options(parser)
@@ -50,11 +51,12 @@ def _build(arguments: Namespace) -> Any:
     from tqdm import tqdm
 
     from ..applications.graph.building import build_graph
-    from ..loading import load
+    from ..checkpoints.loading import load
 
-    model, processor = load(arguments.model, device_map=arguments.device or "auto")
-    processor.names |= as_mapping(arguments.names, "--names")
-    coref = None if arguments.coref == "none" else load(arguments.coref, device_map=arguments.device or "auto")[0]
+    loading = {"device_map": arguments.device or "auto", "precision": arguments.precision}
+    model, processor = load(arguments.model, **loading)
+    processor.names = {**(processor.names or {}), **as_mapping(arguments.names, "--names")}
+    coref = None if arguments.coref == "none" else load(arguments.coref, **loading)[0]
     texts = iter(tqdm(read_texts(arguments), total=total, unit=" documents", leave=False, disable=None))
     models: dict[str, Any] = {"model": model, "coref": coref, "verify": arguments.verify, "progress": False}
     return build_graph(

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..hub.folders import new_folder
+from ..checkpoints.folders import new_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     with new_folder(arguments.folder) as folder:
-        from ..hub.importing import import_checkpoint
+        from ..checkpoints.importing import import_checkpoint
 
         names = ("backbone", "entity_labels", "relation_labels", "symmetric_relations", "context")
         options = {name: getattr(arguments, name) for name in names}

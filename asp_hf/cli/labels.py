@@ -12,7 +12,13 @@ def add_label_options(parser: ArgumentParser, labels_help: str = "the types of e
     add = parser.add_argument_group("labels, for a model that reads them by name, such as open").add_argument
     add("--labels", nargs="+", metavar="LABEL", help=labels_help)
     add("--relations", nargs="+", metavar="RELATION", help='the relations to find, each read as "head RELATION tail"')
-    add("--names", **NAMES_OPTION)
+    add(
+        "--names",
+        nargs="+",
+        type=_name,
+        metavar="LABEL=WORDS",
+        help='the words to read in place of a label, as in Peop=person Work_For="works for"',
+    )
     add(
         "--ends",
         nargs="+",
@@ -57,11 +63,3 @@ def _ends(text: str) -> tuple[str, list[list[str]]]:
     if types.count(",") != 1:
         raise ArgumentTypeError(f"{text!r} is not RELATION=HEAD,TAIL, as in founded=person,company")
     return relation, [[name.strip() for name in end.split("|")] for end in types.split(",")]
-
-
-NAMES_OPTION: dict[str, Any] = {
-    "nargs": "+",
-    "type": _name,
-    "metavar": "LABEL=WORDS",
-    "help": 'the words to read in place of a label, as in Peop=person Work_For="works for"',
-}

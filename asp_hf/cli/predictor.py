@@ -25,7 +25,18 @@ def add_decoding_options(parser: ArgumentParser) -> None:
     add("--decoding", choices=("drafted", "stepwise"), default="drafted")
     add("--window", type=int, metavar="PIECES", help="by default, the one that the model was trained with")
     add("--dtype", choices=("float32", "bfloat16", "float16"), help="by default, the one that the model was saved in")
+    add_fast_option(parser)
     add("--device", help="such as cpu, cuda:1 or mps, or auto to spread the model; by default the best there is")
+
+
+def add_fast_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--fast",
+        dest="precision",
+        action="store_const",
+        const="fast",
+        help="multiply in bfloat16 or in 8 bits, whichever is faster on this device; a few results change",
+    )
 
 
 class Predictor:
@@ -35,20 +46,21 @@ class Predictor:
         import torch
         from accelerate import PartialState
 
-        from ..loading import load
+        from ..checkpoints.loading import load
 
         if arguments.window is not None and arguments.window < 1:
             raise ValueError("--window must be positive")
         self.arguments = arguments
         self.ranks = PartialState(cpu=arguments.device == "cpu" or not torch.accelerator.is_available())
         device = arguments.device or self.ranks.device
-        self.model, self.processor = load(arguments.model, dtype=arguments.dtype or "auto", device_map=device)
+        loading = {"dtype": arguments.dtype or "auto", "device_map": device, "precision": arguments.precision}
+        self.model, self.processor = load(arguments.model, **loading)
         if arguments.scheme not in (None, *self.processor.schemes):
             raise ValueError(f"the model lacks the scheme {arguments.scheme!r}; it has {self.processor.schemes}")
         self.processor.window = arguments.window or self.processor.window
         if not self.processor.named_labels and (arguments.names or arguments.relations or arguments.ends):
             raise ValueError("this model has fixed labels; --names, --relations and --ends need one such as open")
-        self.processor.names |= as_mapping(arguments.names, "--names")
+        self.processor.names = {**(self.processor.names or {}), **as_mapping(arguments.names, "--names")}
 
     def __call__(self, documents: Iterable[Document], total: int | None = None, **named: Any) -> Iterator[Document]:
         """The predictions in order, on the first rank of a launch; the other ranks get none.
@@ -58,7 +70,7 @@ class Predictor:
         """
         from tqdm import tqdm
 
-        from ..hub.sharding import sharded
+        from ..training.sharding import sharded
 
         quiet = None if self.ranks.is_main_process else True  # None shows the bar on a terminal only.
         predictions = sharded(partial(self._predict, **named), documents, self.ranks)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..loading import load
+from ..checkpoints.loading import load
 from ..processing.document import Document
 from ..processing.prediction import predict
 from ..training.run import train

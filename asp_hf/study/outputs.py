@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from .. import metrics
-from ..layers import find_layers, only_layer
+from ..metrics.layers import find_layers, only_layer
 from ..processing.document import DataError, Document, Span
 
 

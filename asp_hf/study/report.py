@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
 from ..formats import atomic_write
+from ..processing.document import DataError
 from .outputs import Output
 from .results import Result, evaluate, recommend
 from .setups import Setup, Study
@@ -47,14 +49,22 @@ class Report:
 
     def save(self, folder: Path) -> None:
         """Write `TARGET.json`, `TARGET.md` and `TARGET.png`."""
-        from .plot import plot_differences  # Matplotlib is slow to import.
-
         name = self.target.name
         with atomic_write(folder / f"{name}.json") as stream:
             json.dump(self.to_dict(), stream, indent=2, ensure_ascii=False)
         with atomic_write(folder / f"{name}.md") as stream:
             stream.write(self.to_markdown())
+        check_can_plot()
+        from .plot import plot_differences
+
         plot_differences(self.results, name).savefig(folder / f"{name}.png")
+
+
+def check_can_plot() -> None:
+    try:
+        import_module("matplotlib")
+    except ImportError:
+        raise DataError("the study's chart needs an extra: pip install 'asp-hf[compare]'") from None
 
 
 def points(score: float | None) -> str:

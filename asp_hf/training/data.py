@@ -3,17 +3,24 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..formats import read_documents
 from ..formats.records import is_record
-from ..layers import labels_in
+from ..metrics.layers import labels_in
 from ..modeling.configuration_asp import ASPConfig
 from ..processing.actions import CLOSE, COPY, to_mentions
 from ..processing.document import Document
-from ..processing.examples import Example
+from ..processing.examples import Example, Gold
 
 Data = str | PathLike[str] | Iterable[Any]
+
+
+class Encoded(NamedTuple):
+    """Documents, and what a model learns of each."""
+
+    documents: list[Document]
+    gold: list[Gold]
 
 
 def as_documents(data: Data, **format_options: Any) -> list[Document]:

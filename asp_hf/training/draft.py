@@ -1,12 +1,12 @@
 """Fit a draft head afterwards, on a model's own predictions."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from ..checkpoints.model import ASPForStructuredPrediction
 from ..modeling.brackets import DraftHead
 from ..modeling.drafting import decode_drafted
 from ..modeling.history import History, Source
@@ -16,7 +16,9 @@ from ..processing.processing_asp import ASPProcessor
 _UPDATES = 1000
 
 
-def fit_draft_head(model: Any, processor: ASPProcessor, texts: Iterable[Input], *, batch_size: int = 8) -> None:
+def fit_draft_head(
+    model: ASPForStructuredPrediction, processor: ASPProcessor, texts: Iterable[Input], *, batch_size: int = 8
+) -> None:
     """Give the model a new draft head, which makes it decode faster and changes none of its results.
 
     The texts need no labels. The encoder's states for all of them stay in memory; some thousand sentences are enough.
@@ -39,10 +41,10 @@ def fit_draft_head(model: Any, processor: ASPProcessor, texts: Iterable[Input], 
 
 @torch.no_grad()
 def _own_predictions(
-    model: Any, processor: ASPProcessor, texts: Iterable[Input], batch_size: int
+    model: ASPForStructuredPrediction, processor: ASPProcessor, texts: Iterable[Input], batch_size: int
 ) -> Iterator[tuple[Source, Tensor]]:
     inputs = processor(texts)
     for rows in inputs["attention_mask"].sum(1).argsort().split(batch_size) if len(inputs["gaps"]) else ():
         source = model.encode_rows(inputs, rows)
         trace, _ = decode_drafted(model, source)
-        yield source, DraftHead.targets(source, History.of(trace.actions, source))
+        yield source, DraftHead.targets(source, History(trace.actions, source))

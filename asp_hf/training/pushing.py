@@ -4,13 +4,10 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub.constants import REPOCARD_NAME
 from transformers import Trainer
 from transformers.trainer_utils import HubStrategy
 
-from ..checkpoints.publishing import upload
-from ..modeling.card import model_card
-from ..modeling.storage import open_repository
+from ..checkpoints.publishing import check_base_is_shared, open_repository, upload
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +18,7 @@ class PushingTrainer(Trainer):
     hub_model_id: str | None
 
     def init_hf_repo(self, token: str | None = None, private: bool | None = None) -> None:
-        self.model.check_base_is_shared()
+        check_base_is_shared(self.model.config)
         if self.args.hub_strategy in (HubStrategy.CHECKPOINT, HubStrategy.ALL_CHECKPOINTS):
             logger.warning("Only the model is pushed: the rest of a checkpoint is pickles and local paths.")
         if self.is_world_process_zero():
@@ -55,8 +52,5 @@ class PushingTrainer(Trainer):
         if self.hub_model_id is None:  # On every rank but the first.
             return None
         self.callback_handler.on_push_begin(self.args, self.state, self.control)
-        card = folder / REPOCARD_NAME
-        if card.read_text(encoding="utf-8") == model_card(self.model.config, folder.resolve().name).content:
-            model_card(self.model.config, self.hub_model_id).save(card)  # A card that the user wrote stays.
         token, revision = token or self.args.hub_token, revision or self.args.hub_revision
         return upload(folder, self.hub_model_id, token, revision=revision, **options)

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor
 
+from ..checkpoints.model import ASPForStructuredPrediction
 from ..modeling.configuration_asp import ASPConfig
-from ..modeling.modeling_asp import ASPForStructuredPrediction
 
 # The tensors that are indexed by label: the config's list, the dimension, and the entries that each label has in it.
 _BY_LABEL = {
@@ -24,6 +24,10 @@ def inherit(model: ASPForStructuredPrediction, weights: Mapping[str, Tensor], ea
     same_links = earlier.task == model.config.task
     for name, tensor in model.state_dict().items():
         if name not in weights or (name.startswith("heads.links.") and not same_links):
+            continue
+        if name == "heads.mentions.key.weight" and weights[name].abs().max() < 1e-4:
+            # An import has no keys to speak of. Two are multiplied, so they would learn next to nothing.
+            tensor.mul_(0.01)
             continue
         stored = _resized(weights[name], earlier.head_size, tensor, model.config.head_size)
         if name in _BY_LABEL:

@@ -8,15 +8,14 @@ from typing import Any
 import torch
 from transformers import TrainingArguments, set_seed
 
-from ..checkpoints.catalogue import Name
-from ..modeling.modeling_asp import ASPForStructuredPrediction
-from .checkpoints import check_output, finish, finished_scores, last_checkpoint
+from ..checkpoints.catalogue import Name, locate
+from ..checkpoints.model import ASPForStructuredPrediction
 from .data import Data, as_documents
-from .preparation import prepare_model
+from .preparation import prepare
+from .resuming import check_output, check_same_data, data_digests, finish, finished_scores, last_checkpoint
+from .settings import Start, Updates
 from .trainer import ASPTrainer, default_windows, main_metric
 
-TRAINER_SETTINGS = {field.name for field in fields(TrainingArguments) if field.init}
-_OWN_SETTINGS = ("head_learning_rate", "relative_learning_rate", "windows_per_example", "dropout", "replay")
 _UPDATES, _EPOCHS = 1000, (3, 30)
 # A model that knows labels by name has far less to learn, and more to forget.
 _UPDATES_BY_NAME, _EPOCHS_BY_NAME, _RATES_BY_NAME = 200, (3, 6), (5e-4, 3e-4)
@@ -42,21 +41,23 @@ def train(
         resume: Whether to go on from the last whole checkpoint in `output`, which must otherwise be empty.
             A finished run keeps checkpoints only if `save_total_limit` says how many.
         format: With `columns`, `text_column` and `encoding`, how to read the files; see `read_documents`.
-        settings: Any keyword of `prepare_model`, `ASPTrainer` or `TrainingArguments`.
+        settings: Any setting, or any keyword of `TrainingArguments`.
     """
     folder = Path(output)
-    if resume and (scores := finished_scores(folder, settings)) is not None:
-        return scores
-    check_output(folder, resume)
+    scores = finished_scores(folder, settings) if resume else None
+    if scores is None:
+        check_output(folder, resume)
     reading = {"format": format, "columns": columns, "text_column": text_column, "encoding": encoding}
     documents = as_documents(train, **reading)
     held_out = None if dev is None else as_documents(dev, **reading)
-    arguments = {name: settings.pop(name) for name in TRAINER_SETTINGS & settings.keys()}
-    own = {name: settings.pop(name) for name in _OWN_SETTINGS if name in settings}
+    if scores is not None:
+        check_same_data(folder, data_digests(documents, held_out))
+        return scores
+    arguments, own, start = (_take(owner, settings) for owner in (TrainingArguments, Updates, Start))
 
     set_seed(arguments.get("seed", TrainingArguments.seed))
     # The model comes before the arguments, under which ZeRO-3 would scatter its weights before they are all set.
-    network, processor = prepare_model(model, documents, **settings)
+    network, encoded = prepare(locate(model), documents, Start(**start), settings)
     windows = own.get("windows_per_example") or default_windows(network.config)
     defaults = _default_arguments(network, windows, held_out is not None, arguments)
     if network.knows_names:
@@ -65,9 +66,8 @@ def train(
     trainer = ASPTrainer(
         network,
         TrainingArguments(**defaults | arguments | {"output_dir": str(folder)}),
-        train_dataset=documents,
+        train_dataset=encoded,
         eval_dataset=held_out,
-        processing_class=processor,
         **own,
     )
     if "num_train_epochs" not in arguments:
@@ -78,6 +78,11 @@ def train(
     if "save_total_limit" not in arguments and trainer.args.should_save:
         finish(folder, trainer.state, trainer.final_scores())
     return trainer.final_scores()
+
+
+def _take(owner: Any, settings: dict[str, Any]) -> dict[str, Any]:
+    """Take the fields of a dataclass out of the settings."""
+    return {field.name: settings.pop(field.name) for field in fields(owner) if field.init and field.name in settings}
 
 
 def _default_arguments(

@@ -2,33 +2,33 @@
 
 import logging
 import math
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import torch
-from tqdm.auto import tqdm
-from transformers import TrainerControl, TrainingArguments
-from transformers.trainer import TRAINING_ARGS_NAME
+from transformers import EvalPrediction, TrainingArguments
 
-from ..layers import find_layers, labels_in, learnt_part, only_layer, scored_task
-from ..metrics import score
+from ..checkpoints.model import ASPForStructuredPrediction
+from ..metrics.layers import learnt_part
+from ..modeling.backbone import set_dropout
 from ..modeling.configuration_asp import ASPConfig
-from ..processing.asked import asked_part
-from ..processing.document import Document
-from ..processing.examples import Example
-from ..processing.prediction import predict
+from ..processing.examples import Example, examples_of
 from ..processing.processing_asp import ASPProcessor
-from .data import Data, as_documents
-from .dropout import set_dropout
-from .lora import relative_rates
+from .data import Data, Encoded, as_documents
+from .evaluation import DevData, EvaluatingTrainer, read_dev_data, with_asked
 from .pushing import PushingTrainer
+from .ranks import relative_rates
 from .replay import replayed_documents
+from .resuming import data_digests
 from .sampler import LengthSampler
+from .saving import SavingTrainer
+from .settings import Updates
 
 logger = logging.getLogger(__name__)
 
 _FEWEST_EXAMPLES = 80  # Fewer get as much replay as this many, since they are the likeliest to be overlearnt.
+_NO_LOGITS = "its loss and its predictions are not made from one tensor of logits"
+_UNSUPPORTED = ("label_smoothing_factor", "compute_loss_func", "preprocess_logits_for_metrics", "batch_eval_metrics")
 
 
 def main_metric(config: ASPConfig) -> str:
@@ -45,128 +45,92 @@ def default_windows(config: ASPConfig) -> int:
     return 4 if config.has_links and config.passage_reach != 0 else 1
 
 
-class ASPTrainer(PushingTrainer):
+class ASPTrainer(EvaluatingTrainer, SavingTrainer, PushingTrainer):
     """A `Trainer` whose datasets are documents, `datasets` objects or files.
 
+    It takes the settings of updates, and the arguments of any `Trainer`. Some of those have a meaning of their own:
+
     Args:
-        head_learning_rate: That of the heads; `args.learning_rate` is the backbone's.
-        relative_learning_rate: If given, each of LoRA's output matrices learns at this share of the typical size of the
-            weight that it changes. T5's weights differ thirtyfold in size, so one rate barely moves most of them.
-        windows_per_example: How many consecutive windows make one example. By default 4 if links cross windows.
-        dropout: The rate in the backbone, by default its own.
-        replay: Going on from a model that reads its labels by name, how many of its own answers on general text it
-            learns again for each example of the data, so that it does not forget. 0 turns this off.
+        eval_dataset: One dev set, or a dict of them by name.
+        processing_class: By default the model's own processor.
+        data_collator: Turns a list of examples into a batch; by default the processor's `collate`.
+        compute_metrics: Its `predictions` and `label_ids` are lists of documents. What it returns joins the scores.
     """
 
-    control: TrainerControl
     train_dataset: Any
     optimizer_cls_and_kwargs: tuple[type, dict[str, Any]] | None
 
     def __init__(
         self,
-        model: Any,
+        model: ASPForStructuredPrediction | None = None,
         args: TrainingArguments | None = None,
         *,
-        processing_class: ASPProcessor,
+        processing_class: ASPProcessor | None = None,
         train_dataset: Data | None = None,
-        eval_dataset: Data | None = None,
-        head_learning_rate: float = 1e-3,
-        relative_learning_rate: float | None = None,
-        windows_per_example: int | None = None,
-        dropout: float | None = None,
-        replay: float = 0.5,
+        eval_dataset: DevData | None = None,
+        data_collator: Callable[[list[Example]], dict[str, torch.Tensor]] | None = None,
+        compute_metrics: Callable[[EvalPrediction], dict[str, float]] | None = None,
+        head_learning_rate: float = Updates.head_learning_rate,
+        relative_learning_rate: float | None = Updates.relative_learning_rate,
+        windows_per_example: int | None = Updates.windows_per_example,
+        dropout: float | None = Updates.dropout,
+        replay: float = Updates.replay,
         **kwargs: Any,
     ) -> None:
-        if replay < 0:
-            raise ValueError(f"`replay` is a share of at least 0, not {replay}.")
-        documents = None if train_dataset is None else as_documents(train_dataset)
-        self.processor, self.head_learning_rate = processing_class, head_learning_rate
-        self.relative_rates = relative_rates(model, relative_learning_rate) if relative_learning_rate else {}
-        self.asp_config: ASPConfig = model.config
-        windows = windows_per_example or default_windows(model.config)
-        model.processor = processing_class
-        set_dropout(model.backbone, dropout)
+        self.updates = Updates(head_learning_rate, relative_learning_rate, windows_per_example, dropout, replay)
+        _check_arguments(self.updates, args, kwargs)
+        if train_dataset is not None and not isinstance(train_dataset, Encoded):
+            train_dataset = Encoded(as_documents(train_dataset), [])
+        dev = None if eval_dataset is None else read_dev_data(eval_dataset)
+        self.digests = data_digests(train_dataset.documents if train_dataset else None, dev)
+        self.processor = processing_class
         if args is not None and args.n_gpu > 1:
             args._n_gpu = 1  # DataParallel would part a document's windows; several GPUs need a launcher.
-        super().__init__(
-            model,
-            args,
-            data_collator=processing_class.collate,
-            train_dataset=None if documents is None else self._examples(documents, windows),
-            eval_dataset=None if eval_dataset is None else as_documents(eval_dataset),
-            processing_class=processing_class,
-            **kwargs,
-        )
-        self.replay, self.replayed = replay, 0
-        if replay and documents and model.knows_names:
-            asked = self._with_asked(documents)
-            answers, _ = self.processor.training_examples(replayed_documents(model, self.processor, asked))
-            self.train_dataset, self.replayed = self.train_dataset + answers, len(answers)
+        # The examples are made below, since with `model_init` only the Trainer makes the model that they depend on.
+        data = {"train_dataset": None if train_dataset is None else [], "eval_dataset": dev}
+        super().__init__(model and self._adopt(model), args, compute_metrics=compute_metrics, **data, **kwargs)
+        self.processing_class = self.callback_handler.processing_class = self.model.processor
+        self.data_collator = data_collator or self.processing_class.collate
+        self.windows_per_example, self.replayed = windows_per_example or default_windows(self.model.config), 0
+        if train_dataset is not None:
+            self.train_dataset = self._examples(train_dataset)
 
     @property
     def epoch_length(self) -> int:
         """In examples."""
         return len(self._get_train_sampler())
 
-    def evaluate(
-        self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"
-    ) -> dict[str, float]:
-        """Decode the documents and score them against their own labels.
-
-        Every rank decodes all of them: under ZeRO-3 each pass gathers weights, so the ranks must keep in step.
-        """
-        config = self.asp_config
-        documents = self.eval_dataset if eval_dataset is None else as_documents(eval_dataset)
-        gold = [learnt_part(document, config.loss_weights) for document in documents]
-        gold = list(map(asked_part, self._with_asked(gold))) if config.named_labels else gold
-        self.model.eval()
-        stream = predict(self.model, self.processor, gold, batch_size=self.args.per_device_eval_batch_size)
-        quiet = self.args.disable_tqdm or not self.is_world_process_zero()
-        progress = tqdm(stream, "Decoding", len(gold), leave=False, disable=quiet)
-        predicted = list(progress)
-        scores = score(gold, predicted, task=scored_task(config, gold), symmetric=config.symmetric_relations)
-        for layer in find_layers(gold):
-            sides = ([only_layer(document, layer) for document in side] for side in (gold, predicted))
-            scores[f"{layer}_f1"] = score(*sides, task="ner")["entity_f1"]
-        metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items() if name.endswith("_f1")}
-        self.log(metrics)
-        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
-        return metrics
-
-    def final_scores(self) -> dict[str, float]:
-        """The dev scores of the weights that the model now has, if they were evaluated."""
-        at_best = self.args.load_best_model_at_end and not self.is_in_train
-        step = self.state.best_global_step if at_best else self.state.global_step
-        logs = (entry for entry in self.state.log_history if entry["step"] == step)
-        return {k.removeprefix("eval_"): v for entry in logs for k, v in entry.items() if k.startswith("eval_")}
-
-    def _save(self, output_dir: str | None = None, state_dict: dict[str, Any] | None = None) -> None:
-        if scores := self.final_scores():
-            self.asp_config.provenance |= {"scores": scores}
-        super()._save(output_dir, state_dict)
-        # This pickle holds local paths, and resuming does not need it.
-        Path(output_dir or self.args.output_dir or "", TRAINING_ARGS_NAME).unlink(missing_ok=True)
-
-    def _issue_warnings_after_load(self, load_result: Any) -> None:
-        """Tied embeddings are saved once, and an adapter's backbone not at all, so neither is missing."""
-        expected = {*self.model.all_tied_weights_keys, *(self.model._keys_to_ignore_on_save or ())}
-        missing = [key for key in load_result.missing_keys if key not in expected]
-        if wrong := missing + load_result.unexpected_keys:
-            raise ValueError(f"The checkpoint is damaged or from other settings: it does not match at {wrong[0]}.")
+    def call_model_init(self, trial: Any = None) -> ASPForStructuredPrediction:
+        return self._adopt(super().call_model_init(trial))
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
-        model = self.model if model is None else model
+        model, given = self.model if model is None else model, self.optimizer_cls_and_kwargs
         if self.optimizer is None:
-            kind, options = self.optimizer_cls_and_kwargs or self.get_optimizer_cls_and_kwargs(self.args, model)
+            kind, options = given or self.get_optimizer_cls_and_kwargs(self.args, model)
             self.optimizer_cls_and_kwargs = kind, options | {"params": self._parameter_groups(model)}
-        return super().create_optimizer(model)
+        optimizer = super().create_optimizer(model)
+        self.optimizer_cls_and_kwargs = given  # The next trial of a search has other rates and other weights.
+        return optimizer
+
+    def _adopt(self, model: ASPForStructuredPrediction) -> ASPForStructuredPrediction:
+        processor = self.processor or getattr(model, "processor", None)
+        if processor is None:
+            raise ValueError("The model has no processor; make it with `prepare_model`, or pass `processing_class`.")
+        processor.check_fits(model.config)
+        model.processor = processor
+        if self.digests:
+            model.config.provenance |= {"data": self.digests}
+        set_dropout(model.backbone, self.updates.dropout)
+        share = self.updates.relative_learning_rate
+        self.relative_rates = relative_rates(model, share) if share else {}
+        return model
 
     def _parameter_groups(self, model: Any) -> list[dict[str, Any]]:
         decaying = set(self.get_decay_parameter_names(model))
         groups: dict[tuple[float, float], list[torch.Tensor]] = {}
         for name, parameter in model.named_parameters():
             if parameter.requires_grad:
-                rate = self.head_learning_rate if "heads" in name.split(".") else self.args.learning_rate
+                rate = self.updates.head_learning_rate if "heads" in name.split(".") else self.args.learning_rate
                 rate = self.relative_rates.get(parameter, rate)
                 groups.setdefault((rate, self.args.weight_decay * (name in decaying)), []).append(parameter)
         return [{"params": group, "lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()]
@@ -175,20 +139,25 @@ class ASPTrainer(PushingTrainer):
         examples = self.train_dataset if train_dataset is None else train_dataset
         update = self.args.train_batch_size * self.args.gradient_accumulation_steps * self.args.world_size
         seed = self.args.seed if self.args.data_seed is None else self.args.data_seed
-        drawn = math.ceil(self.replay * max(len(examples) - self.replayed, _FEWEST_EXAMPLES))
+        drawn = math.ceil(self.updates.replay * max(len(examples) - self.replayed, _FEWEST_EXAMPLES))
         return LengthSampler([example.length for example in examples], update, seed, self.replayed, drawn)
 
-    def _with_asked(self, documents: list[Document]) -> list[Document]:
-        """A document that does not say what was asked of it is asked the model's own labels and the data's."""
-        own = {"entities": self.processor.entity_labels, "relations": self.processor.relation_labels}
-        found = {"entities": labels_in(documents, "entities"), "relations": labels_in(documents, "relations")}
-        usual = {layer: sorted({*own[layer], *found[layer]}) for layer in own}
-        usual["relations"] = usual["relations"] if self.asp_config.has_links else []
-        return [replace(document, asked=document.asked or usual) for document in documents]
-
-    def _examples(self, data: list[Document], windows: int) -> list[Example]:
-        documents = (learnt_part(document, self.asp_config.loss_weights) for document in data)
-        examples, losses = self.processor.training_examples(documents, windows)
+    def _examples(self, data: Encoded) -> list[Example]:
+        config, processor = self.model.config, self.processing_class
+        gold = data.gold or (processor.encode_gold(learnt_part(d, config.loss_weights)) for d in data.documents)
+        examples, losses = examples_of(gold, self.windows_per_example)
         for cause, count in losses.items():
             logger.warning("In the training data: %s: %d. They still count in evaluation.", cause, count)
+        if self.updates.replay and data.documents and self.model.knows_names:
+            remembered = replayed_documents(self.model, processor, with_asked(data.documents, config))
+            answers, _ = processor.training_examples(remembered)
+            examples, self.replayed = examples + answers, len(answers)
         return examples
+
+
+def _check_arguments(updates: Updates, args: TrainingArguments | None, keywords: dict[str, Any]) -> None:
+    if updates.replay < 0:
+        raise ValueError(f"`replay` is a share of at least 0, not {updates.replay}.")
+    for name in _UNSUPPORTED:
+        if keywords.get(name) or getattr(args, name, None):
+            raise ValueError(f"An ASP model cannot be trained with `{name}`: {_NO_LOGITS}.")

@@ -12,8 +12,8 @@ from networkx import MultiDiGraph
 from tqdm.auto import tqdm
 
 from ...checkpoints.catalogue import CATALOGUE
+from ...checkpoints.loading import load
 from ...formats import read_documents
-from ...loading import load
 from ...processing.cast import Aliases, read_aliases
 from ...processing.document import DataError, Document
 from ...processing.inputs import each_input, read_input

@@ -11,10 +11,11 @@ from typing import Any
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from ...modeling.storage import without_log
+from ...modeling.quiet import quietly
 from .facts import Fact, Mention
 
 JUDGE = "google/flan-t5-base"
+_REVISION = "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"  # That of `open`, so that it is downloaded once.
 # The form in which Flan-T5 learnt entailment, and the first piece of each answer.
 _QUESTION = (
     '{}\n\nBased on the paragraph above can we conclude that "{}"?\n\n'
@@ -33,9 +34,9 @@ class Verifier:
 
     @cached_property
     def _judge(self) -> tuple[Any, Any]:
-        with without_log("tied weights mapping"):  # Flan-T5's output layer is its own, and is rightly loaded so.
-            model = AutoModelForSeq2SeqLM.from_pretrained(JUDGE)
-        return model.to(self._device), AutoTokenizer.from_pretrained(JUDGE)
+        with quietly("tied weights mapping"):  # Flan-T5's output layer is its own, and is rightly loaded so.
+            model = AutoModelForSeq2SeqLM.from_pretrained(JUDGE, revision=_REVISION)
+        return model.to(self._device), AutoTokenizer.from_pretrained(JUDGE, revision=_REVISION)
 
     def __call__(self, claims: Sequence[tuple[str, str]]) -> list[float]:
         """For each sentence and claim, the probability that the one states the other."""

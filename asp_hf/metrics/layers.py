@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from .processing.document import Document, Span
+from ..processing.document import Document, Span
 
 
 def labels_in(documents: Iterable[Document], layer: str) -> list[str]:

@@ -17,6 +17,8 @@ def convert_heads(original: Mapping[str, Tensor], markers: Tensor, config: ASPCo
     weights |= {"markers.weight": markers.float()} | _brackets(original)
     if config.has_links:
         weights |= _links(original, config)
+        # Two keys are multiplied, so zeros would get no gradient. These are too small to move a score.
+        weights["mentions.key.weight"].normal_(std=1e-6, generator=torch.Generator().manual_seed(0))
     return {f"heads.{name}": tensor.clone(memory_format=torch.contiguous_format) for name, tensor in weights.items()}
 
 

@@ -14,14 +14,13 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from transformers import AutoTokenizer, T5Config
-from transformers.dynamic_module_utils import custom_object_save
 from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_INDEX_NAME
 
-from ..modeling.card import model_card
 from ..modeling.configuration_asp import ASPConfig
-from ..modeling.modeling_asp import ASPForStructuredPrediction
 from ..processing.document import DataError
 from ..processing.processing_asp import ASPProcessor
+from .card import model_card
+from .model import ASPForStructuredPrediction, save_code
 from .original_heads import convert_heads
 
 logger = logging.getLogger(__name__)
@@ -62,7 +61,7 @@ def import_checkpoint(
     if missing := {key for key in model.state_dict() if "embed_tokens" not in key} - files.keys():
         raise DataError(f"{checkpoint} is damaged, or of another backbone: it lacks {min(missing)}")
     (folder / SAFE_WEIGHTS_INDEX_NAME).write_text(json.dumps({"metadata": {}, "weight_map": files}, indent=2))
-    custom_object_save(model, folder, config)
+    save_code(folder, config)
     config.save_pretrained(folder)
     _processor(config, context).save_pretrained(str(folder))
     model_card(config, title).save(folder / REPOCARD_NAME)
@@ -94,7 +93,13 @@ def _read_shard(path: Path) -> dict[str, Tensor]:
         )
     except (pickle.UnpicklingError, RuntimeError, SafetensorError):
         raise DataError(f"{path} is damaged, or holds more than tensors and so is not safe to read") from None
-    return {key.removeprefix("model."): tensor for key, tensor in saved.get("model_state_dict", saved).items()}
+    weights = saved.get("model_state_dict", saved) if isinstance(saved, dict) else {}
+    if not weights or not all(isinstance(tensor, Tensor) for tensor in weights.values()):
+        raise DataError(
+            f"{path} holds no weights. Since 2024 the authors' code keeps only the optimiser in such a file; "
+            "import the folder that it saved beside it"
+        )
+    return {key.removeprefix("model."): tensor for key, tensor in weights.items()}
 
 
 def _convert_backbone(shards: Sequence[Path], folder: Path) -> tuple[dict[str, str], dict[str, Tensor]]:
@@ -166,5 +171,6 @@ def _processor(config: ASPConfig, context: int) -> ASPProcessor:
         "context": context,
         "speaker_marks": _SPEAKER_MARKS,
         "spelling": "original",
+        "singletons": config.task != "coref",  # Their scorer drops them, as OntoNotes marks none.
     } | _PROCESSING[config.task]
     return ASPProcessor(tokenizer, config.task, **labels, **settings)

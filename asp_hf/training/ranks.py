@@ -1,30 +1,12 @@
-"""LoRA on the backbone, by PEFT. The heads are trained in full, and saved with it as one small file."""
+"""LoRA's matrices in training: at another rank, and with learning rates of their own."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import torch
-from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 
 from ..modeling.adapters import DOWN, UP
-from ..modeling.modeling_asp import ASPForStructuredPrediction
-
-RANK, SCALE = 16, 2.0
-
-
-def add_lora(model: ASPForStructuredPrediction, base_model: str, rank: int, scale: float) -> None:
-    """Freeze the backbone, which came from `base_model`, and give each of its linear layers a low-rank change."""
-    linear = [name for name, module in model.backbone.named_modules() if isinstance(module, nn.Linear)]
-    targets = sorted({name.rpartition(".")[2] for name in linear})
-    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank * scale, target_modules=targets), model.backbone)
-    for name, parameter in model.backbone.named_parameters():
-        if "lora_" in name:
-            parameter.data = parameter.data.float()  # Small updates vanish in a half-precision backbone's type.
-    model.config.base_model = str(Path(base_model).resolve()) if Path(base_model).is_dir() else base_model
-    model.config.lora_scale = scale
-    model._keys_to_ignore_on_save = {key for key in model.backbone.state_dict(prefix="backbone.") if "lora_" not in key}
 
 
 def change_rank(delta: Mapping[str, Tensor], rank: int) -> dict[str, Tensor]:

@@ -1,7 +1,6 @@
 """Write a model whole, or an adapter as small as it can be."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,45 +9,48 @@ from huggingface_hub.constants import REPOCARD_NAME
 from safetensors.torch import save_file
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
-from ..checkpoints.publishing import upload
-from ..loading import Name, load, locate
-from ..modeling.adapters import SCALE, read_delta
-from ..modeling.card import model_card
+from ..modeling.adapters import BACKBONE, SCALE, find_file, read_adapter
 from ..modeling.configuration_asp import ASPConfig
-from ..modeling.storage import open_repository
-from ..processing.document import Document
-from ..processing.processing_asp import ASPProcessor
-from ..training.draft import fit_draft_head
+from ..modeling.loading import load_processor
+from .card import is_generated, model_card, with_source_card
+from .catalogue import Name, locate
+from .lora import save_peft_files
+from .model import ASPForStructuredPrediction
 
 _LEAST_ROUNDED = 2**14  # Smaller tensors, the output layers among them, would save little.
 
 
-def export_whole(name: Name, folder: Path, title: str, draft_texts: Sequence[Document] | None = None) -> None:
-    model, processor = load(name, device_map="auto" if draft_texts else None)
-    if draft_texts is not None:
-        fit_draft_head(model, processor, draft_texts)
+def export_whole(model: ASPForStructuredPrediction, folder: Path, title: str) -> None:
     model.save_pretrained(folder)
-    model_card(model.config, title).save(folder / REPOCARD_NAME)
+    _write_card(model.config, model.name_or_path, folder, title)
 
 
-def export_compact(name: Name, folder: Path, bits: int = 16) -> None:
+def export_compact(name: Name, folder: Path, title: str, bits: int = 16) -> None:
     """The form of the bundled models: it needs this package for its code, and its base model for its tokenizer."""
     location = locate(name)
     config = ASPConfig.from_pretrained(location)
     if not config.base_model or Path(config.base_model).is_absolute():
         raise ValueError(f"{name} is not an adapter over a model on the Hub, so it has no compact form")
-    delta: dict[str, torch.Tensor] = {}
-    for key, tensor in read_delta(location).items():
+    weights: dict[str, torch.Tensor] = {}
+    for key, tensor in read_adapter(location).items():
         is_large = tensor.dim() == 2 and ("lora_" in key or tensor.numel() >= _LEAST_ROUNDED)
-        delta |= _in_eight_bits(key, tensor.float()) if bits == 8 and is_large else {key: tensor.half()}
-    save_file(delta, folder / SAFE_WEIGHTS_NAME, metadata={"format": "pt"})
+        weights |= _in_eight_bits(key, tensor.float()) if bits == 8 and is_large else {key: tensor.half()}
+    if bits != 8:  # PEFT has no form for integers with scales.
+        save_peft_files(weights, config, folder)
+        weights = {key: tensor for key, tensor in weights.items() if not key.startswith(BACKBONE)}
+    save_file(weights, folder / SAFE_WEIGHTS_NAME, metadata={"format": "pt"})
     _write_settings(config.to_diff_dict(), folder / CONFIG_NAME)
-    processor = ASPProcessor.from_pretrained(location).to_dict()
-    _write_settings(processor | {"base_model": config.base_model}, folder / PROCESSOR_NAME)
+    base = {"base_model": config.base_model, "base_revision": config.base_revision}
+    _write_settings(load_processor(location, config).to_dict() | base, folder / PROCESSOR_NAME)
+    _write_card(config, location, folder, title, with_code=False)
 
 
-def push(folder: Path, repository: str, private: bool) -> None:
-    upload(folder, open_repository(repository, private or None))
+def _write_card(config: ASPConfig, source: str, folder: Path, title: str, with_code: bool = True) -> None:
+    card = model_card(config, title, with_code)
+    if path := find_file(source, REPOCARD_NAME):
+        text = Path(path).read_text(encoding="utf-8-sig")
+        card = card if is_generated(text, ASPConfig.from_pretrained(source)) else with_source_card(card, text)
+    card.save(folder / REPOCARD_NAME)
 
 
 def _in_eight_bits(key: str, matrix: torch.Tensor) -> dict[str, torch.Tensor]:
