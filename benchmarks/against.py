@@ -7,6 +7,7 @@ Each runs in a process of its own. They take turns on the same texts, so that a 
 """
 
 import argparse
+import json
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -30,9 +31,10 @@ def start(checkout: Path, model: str) -> None:
 
 
 def timed(texts: list[str], batch_size: int) -> tuple[float, list[Any]]:
+    """The seconds, and the results without their scores."""
     begun = time.perf_counter()
     results = _find(texts, batch_size=batch_size)
-    return time.perf_counter() - begun, results
+    return time.perf_counter() - begun, json.loads(json.dumps(results), object_hook=lambda part: part | {"score": 0})
 
 
 def operations(texts: list[str]) -> tuple[float, float]:
@@ -45,18 +47,12 @@ def operations(texts: list[str]) -> tuple[float, float]:
     return len(events) / len(texts), sum(event.cpu_parent is None for event in events) / len(texts)
 
 
-def without_scores(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: without_scores(item) for key, item in value.items() if key != "score"}
-    return list(map(without_scores, value)) if isinstance(value, list) else value
-
-
 def compare(sides: list[ProcessPoolExecutor], texts: list[str], batch_size: int, rounds: int) -> None:
     seconds, differing, size = [0.0, 0.0], 0, _TEXTS_A_TURN[batch_size]
     for first in [*range(0, len(texts), size)] * rounds:
         turns = [side.submit(timed, texts[first : first + size], batch_size).result() for side in sides]
         seconds = [total + more for total, (more, _) in zip(seconds, turns, strict=True)]
-        differing += sum(a != b for a, b in zip(*(without_scores(found) for _, found in turns), strict=True))
+        differing += sum(a != b for a, b in zip(*(found for _, found in turns), strict=True))
     earlier, now = (1000 * total / len(texts) / rounds for total in seconds)
     print(f"Batch {batch_size}: {earlier:.1f} -> {now:.1f} ms a text, {earlier / now:.2f} times; {differing} differ")
 

@@ -3,6 +3,7 @@
 python benchmarks/scale.py novel NOVEL.txt      coreference on a tenth of a book and on all of it, and its cast
 python benchmarks/scale.py graph FILE           a graph of a tenth of the documents, and of all
 python benchmarks/scale.py models FILE          each bundled model on the first 32 documents
+python benchmarks/scale.py memory MODEL         the peak of loading it, and what it then holds
 """
 
 import resource
@@ -61,5 +62,18 @@ def models(path: str) -> None:
         timed(name, partial(find, texts))
 
 
+def memory(name: str) -> None:
+    def report(moment: str) -> None:
+        status = dict(regex.findall(r"(VmHWM|VmRSS):\s*(\d+)", Path("/proc/self/status").read_text()))
+        print(f"{moment}: peak {int(status['VmHWM']) // 1024} MB, held {int(status['VmRSS']) // 1024} MB")
+
+    load = asp_hf.pipeline
+    report("Imported")
+    find = load(name)
+    report(f"Loaded {sum(weight.nbytes for weight in find.model.parameters()) // 2**20} MB of weights")
+    find("Ana moved to Oslo.")
+    report("Called")
+
+
 if __name__ == "__main__":
-    {"novel": novel, "graph": graph, "models": models}[sys.argv[1]](sys.argv[2])
+    {"novel": novel, "graph": graph, "models": models, "memory": memory}[sys.argv[1]](sys.argv[2])

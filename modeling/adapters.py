@@ -3,7 +3,7 @@
 The matrices are in PEFT's file. Format 1 and the 8-bit form keep them in one file with the heads.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -33,14 +33,20 @@ def find_file(name: str, file: str, **options: Any) -> str | None:
         return None
 
 
-def read_tensors(path: str | Path, keys: Iterable[str] | None = None) -> Iterator[tuple[str, Tensor]]:
-    """The tensors of a file, or those among `keys`, one at a time. Mapping the file would hold it beside any copy."""
+def keys_in(path: str | Path) -> set[str]:
+    """The names of a file's tensors. A file that is cut short is refused."""
     try:
         with safe_open(path, "pt", backend="pread") as file:
-            stored = file.keys()
-            yield from ((key, file.get_tensor(key)) for key in (stored if keys is None else {*keys} & {*stored}))
+            return set(file.keys())
     except SafetensorError as error:
         raise ValueError(f"{path} is damaged: {error}") from None
+
+
+def read_tensors(path: str | Path, keys: Container[str] | None = None) -> Iterator[tuple[str, Tensor]]:
+    """The tensors of a file, or those among `keys`, one at a time. Mapping the file would hold it beside any copy."""
+    wanted = sorted(key for key in keys_in(path) if keys is None or key in keys)
+    with safe_open(path, "pt", backend="pread") as file:
+        yield from ((key, file.get_tensor(key)) for key in wanted)
 
 
 def read_adapter(name: str, **options: Any) -> dict[str, Tensor]:
@@ -69,19 +75,22 @@ def rank_of(adapter: Mapping[str, Tensor]) -> int:
 
 @torch.no_grad()
 def merge(
-    adapter: dict[str, Tensor], backbone: Iterable[tuple[str, Tensor]], scale: float, dtype: torch.dtype | None
+    adapter: dict[str, Tensor], base: Iterable[tuple[str, Tensor]], scale: float, room: Mapping[str, Tensor]
 ) -> dict[str, Tensor]:
     """The weights of the whole model, with LoRA folded in so that it costs nothing at prediction time.
 
-    The adapter's matrices are used up, and any that fit no layer of the backbone stay in the result.
+    The adapter's matrices are used up, and any that fit no layer of the base model stay in the result.
+
+    Args:
+        room: Where to put each weight of the base model. One without room is changed where it is.
     """
     weights = {}
-    for key, weight in backbone:
+    for key, weight in base:
         layer = BACKBONE + key.removesuffix(".weight")
         if layer + UP in adapter and weight.shape == (len(adapter[layer + UP]), adapter[layer + DOWN].shape[1]):
             up, down = adapter.pop(layer + UP).float(), adapter.pop(layer + DOWN).float()
-            weight = weight.float().addmm(up, down, alpha=scale)
-        weights[BACKBONE + key] = weight.to(dtype or weight.dtype)
+            weight = weight.float().addmm_(up, down, alpha=scale)
+        weights[BACKBONE + key] = room[key].copy_(weight) if key in room and room[key].shape == weight.shape else weight
     return weights | {key: tensor.float() for key, tensor in adapter.items()}
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, Protocol
 
+import torch
 from torch import Tensor, nn
-from transformers import EncoderDecoderCache, PreTrainedModel
+from transformers import AutoModel, EncoderDecoderCache, PreTrainedConfig, PreTrainedModel
 from transformers.activations import NewGELUActivation
 
+_PLAIN_TYPES = ("t5", "mt5")
 _STOCK_MODULES = ("torch.nn.modules.", "transformers.models.", "transformers.activations")
 
 
@@ -76,7 +78,7 @@ def plain_t5_weights(backbone: PreTrainedModel) -> list[Tensor]:
     """
     weights, modules = (
         [],
-        [backbone] * (backbone.config.model_type in ("t5", "mt5") and backbone.config.d_model % 2 == 0),
+        [backbone] * (backbone.config.model_type in _PLAIN_TYPES and backbone.config.d_model % 2 == 0),
     )
     for module in modules:  # This runs at every call, and `parameters()` takes five times as long.
         is_watched = module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module)
@@ -85,6 +87,23 @@ def plain_t5_weights(backbone: PreTrainedModel) -> list[Tensor]:
         weights += [weight for weight in module._parameters.values() if weight is not None]
         modules += module._modules.values()
     return weights
+
+
+def empty_weights(config: PreTrainedConfig, dtype: torch.dtype) -> dict[str, Tensor]:
+    """Room for a backbone's weights, in which the matrices that read one input lie together, ready to be joined."""
+    with torch.device("meta"):
+        backbone = AutoModel.from_config(config)
+    stacks = (backbone.encoder, backbone.decoder) if config.model_type in _PLAIN_TYPES else ()
+    groups = (part.inputs for stack in stacks for layer in sublayers(stack) for part in layer)
+    together = {
+        weight: room
+        for group in groups
+        for weight, room in zip(group, torch.empty(len(group), *group[0].shape, dtype=dtype), strict=True)
+    }
+    return {
+        name: together[weight] if weight in together else torch.empty(weight.shape, dtype=dtype)
+        for name, weight in backbone.named_parameters()
+    }
 
 
 def embed(stack: nn.Module, ids: Tensor) -> Tensor:

@@ -36,7 +36,11 @@ class Packing:
 
     def unpack(self, tokens: Tensor, dimension: int = 0) -> Tensor:
         """Padding gets a copy of the token before it."""
-        padded = tokens.index_select(dimension, self.nearest) if self.skips else tokens
+        padded = tokens
+        if self.skips and tokens.is_contiguous():
+            padded = tokens.index_select(dimension, self.nearest)
+        elif self.skips:  # Each token's parts lie together, and are copied much faster so.
+            padded = tokens.transpose(0, dimension).index_select(0, self.nearest).transpose(0, dimension)
         return padded.view(*tokens.shape[:dimension], *self.shape, -1)
 
 

@@ -1,6 +1,6 @@
 """Load a whole model or an adapter with its processor, and refuse a folder whose parts do not belong together."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,8 +12,8 @@ from torch import Tensor
 from transformers import AutoModel, AutoProcessor, PreTrainedModel
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
-from .adapters import find_file, hub_options, merge, read_adapter, read_tensors
-from .backbone import fuse_activations, is_t5_family, shorten_decoder
+from .adapters import find_file, hub_options, keys_in, merge, read_adapter, read_tensors
+from .backbone import empty_weights, fuse_activations, is_t5_family, shorten_decoder
 from .configuration_asp import ASPConfig, is_remote
 from .model_settings import SHARED_WITH_PROCESSOR
 from .network import ASPNetwork
@@ -46,18 +46,14 @@ class ASPLoader(ASPNetwork):
         wants_report, lenient = kwargs.pop("output_loading_info", False), kwargs.pop("ignore_mismatched_sizes", False)
         kwargs.pop("adapter_kwargs", None)  # The Auto classes would have PEFT add the adapter a second time.
         if stored.base_model:
-            dtype = kwargs.get("dtype")
-            # In float16 the library keeps some weights in full precision, so it does that rounding itself.
-            dtype = torch.bfloat16 if dtype in ("bfloat16", torch.bfloat16) else None
-            backbone = cls._base_weights(stored, hub_options(kwargs, same_folder=False))
-            kwargs["state_dict"] = merge(read_adapter(name, **options), backbone, stored.lora_scale or 1.0, dtype)
+            kwargs["state_dict"] = cls._merged_weights(name, stored, kwargs)
         kwargs |= {"config": config, "output_loading_info": True, "ignore_mismatched_sizes": True}
         try:
             with quietly("LOAD REPORT"):
                 model, report = super().from_pretrained(None if "state_dict" in kwargs else name, *args, **kwargs)
         except SafetensorError as error:
             for file in Path(name).glob("*.safetensors"):
-                list(read_tensors(file, ()))  # This names the one that is damaged.
+                keys_in(file)  # This names the one that is damaged.
             raise ValueError(f"{Path(name, SAFE_WEIGHTS_NAME)} is damaged: {error}") from None
         _check_weights(name, report, lenient, as_stored=config.settings == stored.settings)
         fuse_activations(model.backbone)
@@ -77,7 +73,7 @@ class ASPLoader(ASPNetwork):
         cls, name: str, layers: int | None = None, dtype: str | torch.dtype = "float32", **options: Any
     ) -> PreTrainedModel:
         """A plain T5-family model, or the one inside an ASP model, with the first `layers` of its decoder."""
-        settings, _ = ASPConfig.get_config_dict(name, **options)
+        settings = _settings_of(name, options)
         if settings.get("model_type") == ASPConfig.model_type:
             backbone = cls.from_pretrained(name, dtype=dtype, **options).backbone
         elif is_t5_family(settings):
@@ -91,18 +87,25 @@ class ASPLoader(ASPNetwork):
         return backbone
 
     @classmethod
-    def _base_weights(cls, adapter: ASPConfig, options: dict[str, Any]) -> Iterable[tuple[str, Tensor]]:
-        """The weights of the base model that an adapter keeps, read one at a time if it is one plain file."""
-        name, options = str(adapter.base_model), options | {"revision": adapter.base_revision or "main"}
-        is_plain = is_t5_family(ASPConfig.get_config_dict(name, **options)[0])
-        if is_plain and (path := find_file(name, SAFE_WEIGHTS_NAME, **options)):
-            with torch.device("meta"):
-                kept = AutoModel.from_config(adapter.backbone_config)
-            stored = read_tensors(path, dict(kept.named_parameters()))
-            # A file may hold the tied embeddings under any one of their names.
-            if next(read_tensors(path, [next(kept.named_parameters())[0]]), None):
-                return stored
-        return cls.load_backbone(name, adapter.backbone_config.num_decoder_layers, **options).state_dict().items()
+    def _merged_weights(cls, name: str, config: ASPConfig, kwargs: Mapping[str, Any]) -> dict[str, Tensor]:
+        """From a base model in one plain file, only the weights that the adapter keeps are read, one at a time."""
+        adapter, base, scale = (
+            read_adapter(name, **hub_options(kwargs)),
+            str(config.base_model),
+            config.lora_scale or 1.0,
+        )
+        options = hub_options(kwargs, same_folder=False) | {"revision": config.base_revision or "main"}
+        # In float16 the library keeps some weights in full precision, so it does that rounding itself.
+        dtype = torch.bfloat16 if kwargs.get("dtype") in ("bfloat16", torch.bfloat16) else torch.float32
+        room, is_plain = empty_weights(config.backbone_config, dtype), is_t5_family(_settings_of(base, options))
+        if is_plain and (path := find_file(base, SAFE_WEIGHTS_NAME, **options)) and room.keys() <= keys_in(path):
+            return merge(adapter, read_tensors(path, room), scale, room)
+        backbone = cls.load_backbone(base, config.backbone_config.num_decoder_layers, **options)
+        return merge(adapter, backbone.state_dict().items(), scale, {})
+
+
+def _settings_of(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    return ASPConfig.get_config_dict(name, **options)[0]
 
 
 def _configured(stored: ASPConfig, kwargs: dict[str, Any]) -> ASPConfig:

@@ -8,8 +8,9 @@ from torch import Tensor
 from torch.nn.functional import linear
 
 PRECISIONS = ("exact", "fast")
-_PLAIN_OUTPUT = (None, 1.0, 0, torch.float32, "none", [], "")  # No bias, no rounding and no activation.
-# The rows of some matrices, cut into equal parts, times the tokens: (tokens, inputs) -> (parts, tokens, rows of a part).
+# oneDNN's last arguments: no bias, no rounding of the output, and no activation.
+_PLAIN_OUTPUT: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
+# The tokens times the rows of some matrices, in equal parts: (tokens, inputs) -> (parts, tokens, rows of a part).
 Product = Callable[[Tensor], Tensor]
 Multiplier = Callable[[Sequence[Tensor], int], Product]
 
@@ -36,10 +37,10 @@ def choose_multiplier(precision: str, weight: Tensor) -> Multiplier:
 
 
 def exact(matrices: Sequence[Tensor], parts: int) -> Product:
-    if len(matrices) > 1 and not _may_join(matrices):
+    matrix = _joined(matrices)
+    if matrix is None:
         products = [exact([matrix], parts // len(matrices)) for matrix in matrices]
         return lambda tokens: torch.cat([product(tokens) for product in products])
-    matrix = _joined(matrices)
     if matrix.is_cpu and matrix.dtype == torch.float32 and parts % torch.get_num_threads() == 0:
         # Threads that each take whole parts never wait for one another, which a product of few tokens mostly does.
         by_part = matrix.view(parts, -1, matrix.shape[1]).mT
@@ -75,18 +76,16 @@ def in_parts(tokens: Tensor, parts: int) -> Tensor:
     return tokens.view(len(tokens), parts, -1).transpose(0, 1)
 
 
-def _may_join(matrices: Sequence[Tensor]) -> bool:
-    """Not if they lie in a mapped file, which would stay in memory, or in a buffer that an optimiser shards."""
-    total = sum(matrix.nbytes for matrix in matrices)
-    storages = (matrix.untyped_storage() for matrix in matrices)
-    return not matrices[0].is_inference() and all(own.resizable() and own.nbytes() <= total for own in storages)
-
-
-def _joined(matrices: Sequence[Tensor]) -> Tensor:
-    """One matrix with the rows of all. They become views of it, so that no weight is held twice."""
-    if len(matrices) == 1:
-        return matrices[0].detach()
+def _joined(matrices: Sequence[Tensor]) -> Tensor | None:
+    """One matrix with the rows of all, of which they are or become views, so that no weight is held twice."""
+    first, storages = matrices[0].detach(), [matrix.untyped_storage() for matrix in matrices]
+    places = [(storage.data_ptr(), matrix.data_ptr()) for storage, matrix in zip(storages, matrices, strict=True)]
+    if places == [(storages[0].data_ptr(), first.data_ptr() + n * first.nbytes) for n in range(len(matrices))]:
+        return first.as_strided((len(matrices) * len(first), first.shape[1]), first.stride())
+    # A mapped file would stay in memory beside the copy, and a larger buffer may be one that an optimiser shards.
+    if first.is_inference() or not all(own.resizable() and own.nbytes() == first.nbytes for own in storages):
+        return None
     joined = torch.cat(list(matrices))
-    for matrix, view in zip(matrices, joined.split(len(matrices[0])), strict=True):
+    for matrix, view in zip(matrices, joined.split(len(first)), strict=True):
         matrix.data = view
     return joined

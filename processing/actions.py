@@ -47,14 +47,14 @@ def to_actions(mentions: Sequence[Mention], length: int) -> list[Action]:
     return actions
 
 
-def to_mentions(actions: Iterable[Action]) -> list[Mention]:
+def to_mentions(actions: Iterable[tuple[int, int, int]]) -> list[Mention]:
     """The mention of each `]`, in order. A `[*` that no `]` picks leaves no trace."""
     mentions, opens, gap = [], [], 0
-    for action in actions:
-        if action.kind == COPY:
+    for kind, pairing, label in actions:
+        if kind == COPY:
             gap += 1
-        elif action.kind == OPEN:
+        elif kind == OPEN:
             opens.append(gap)
-        elif action.kind == CLOSE:
-            mentions.append(Mention(opens[-1 - action.pairing], gap, action.label))
+        elif kind == CLOSE:
+            mentions.append(Mention(opens[-1 - pairing], gap, label))
     return mentions

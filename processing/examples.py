@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 
 from .actions import Action, Mention
@@ -166,6 +167,13 @@ def batch_links(examples: Sequence[Example]) -> torch.Tensor:
     return _table([(h + origin, t + origin, label) for example, origin in shifted for h, t, label in example.links], 3)
 
 
+def unbatch_steps(prediction: Mapping[str, torch.Tensor]) -> Iterator[list[list[Any]]]:
+    """For each window, the kinds, pairings, labels and scores of its actions, without padding."""
+    columns = [prediction[name].cpu().numpy() for name in ("actions", "pairings", "entity_types", "span_scores")]
+    for row, length in enumerate((columns[0] != IGNORED).sum(1).tolist()):
+        yield [column[row, :length].tolist() for column in columns]
+
+
 def unbatch_links(prediction: Mapping[str, torch.Tensor], counts: Sequence[int]) -> list[list[tuple[Link, float]]]:
     """The links of each document with their scores, given how many mentions each has."""
     homes = [(document, mention) for document, count in enumerate(counts) for mention in range(count)]
@@ -189,9 +197,11 @@ def unbatch_antecedents(prediction: Mapping[str, torch.Tensor], counts: Sequence
 
 
 def _pad(rows: Sequence[list[int]], fill: int, width: int | None = None) -> torch.Tensor:
-    width = width or max(map(len, rows), default=1)
-    return _table([row + [fill] * (width - len(row)) for row in rows], width)
+    padded = np.full((len(rows), width or max(map(len, rows), default=1)), fill, dtype=np.int64)
+    for line, row in zip(padded, rows, strict=True):
+        line[: len(row)] = row
+    return torch.from_numpy(padded)
 
 
 def _table(rows: Sequence[Any], width: int) -> torch.Tensor:
-    return torch.tensor(rows, dtype=torch.long).view(len(rows), width)
+    return torch.from_numpy(np.array(rows, dtype=np.int64).reshape(len(rows), width))

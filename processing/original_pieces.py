@@ -45,7 +45,7 @@ class OriginalSpeller(Speller):
             for before, word in pairwise(["", *words])
         ]
 
-    def spell_name(self, name: str) -> list[int]:
+    def _spell_name(self, name: str) -> list[int]:
         return self.tokenize(_plain(name))
 
     def _spell_word(self, word: str) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
+import regex
 from transformers import PreTrainedTokenizerBase
 
 from .document import Document, Span
@@ -32,6 +33,7 @@ class Speller:
         self.unknown = tokenizer.unk_token_id
         self.word_start = tokenizer.convert_tokens_to_ids("▁")
         self.spell_word = lru_cache(_CACHED_WORDS)(self._spell_word)
+        self.spell_name = lru_cache(_CACHED_WORDS)(self._spell_name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Leave the cache behind, which cannot be pickled for a data-loading worker."""
@@ -42,17 +44,20 @@ class Speller:
         return self
 
     def split(self, document: Document, spans: Iterable[Span] = ()) -> Words:
-        return cut_words(document, (match.span() for match in WORD.finditer(document.text)), spans)
+        return cut_words(document, map(regex.Match.span, WORD.finditer(document.text)), spans)
 
     def __call__(self, words: Sequence[str]) -> list[list[int]]:
         """At least one piece for each word."""
-        return [self.spell_word(word) for word in words]
+        return list(map(self.spell_word, words))
 
-    def spell_name(self, name: str) -> list[int]:
+    def _spell_name(self, name: str) -> list[int]:
         return [piece for word in self.split(Document(name)).of(name) for piece in self.spell_word(word)]
 
     def tokenize(self, text: str) -> list[int]:
-        return self.tokenizer.encode(text, add_special_tokens=False)
+        backend = self.tokenizer.backend_tokenizer
+        if backend.padding or backend.truncation:  # Left by a call of the user's; the wrapper resets them.
+            return self.tokenizer.encode(text, add_special_tokens=False)
+        return backend.encode(text, add_special_tokens=False).ids  # For one word, the wrapper takes most of the time.
 
     def _spell_word(self, word: str) -> list[int]:
         word = unicodedata.normalize("NFC", _REWRITTEN.get(word, word[:_LONGEST_WORD]).translate(_APOSTROPHES))

@@ -62,7 +62,12 @@ def cut_words(document: Document, rough_words: Iterable[tuple[int, int]], spans:
     cuts = sorted(edges)
     words = Words([], [])
     for start, end in rough_words:
-        for left, right in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]):
+        inside = cuts and cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
+        if not inside and start < end and not text[start].isspace() and not text[end - 1].isspace():  # As most are.
+            words.starts.append(start)
+            words.ends.append(end)
+            continue
+        for left, right in pairwise([start, *inside, end]):
             if part := text[left:right].strip():
                 words.starts.append(text.index(part, left))
                 words.ends.append(words.starts[-1] + len(part))

@@ -166,7 +166,7 @@ def test_the_heads_stay_in_full_precision(whole):
 
 @pytest.mark.parametrize("folder", ["modeling", "processing"])
 def test_the_shipped_code_needs_only_its_siblings_and_what_transformers_brings(folder):
-    allowed = sys.stdlib_module_names | {"torch", "transformers", "huggingface_hub", "safetensors", "regex"}
+    allowed = sys.stdlib_module_names | {"torch", "transformers", "huggingface_hub", "safetensors", "regex", "numpy"}
     for file in (ROOT / folder).glob("*.py"):
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.ImportFrom) and node.level:

@@ -16,7 +16,7 @@ from transformers.utils import CONFIG_NAME
 
 from ..checkpoints.folders import is_taken
 from ..formats import atomic_write
-from ..modeling.adapters import read_tensors
+from ..modeling.adapters import keys_in
 from ..modeling.configuration_asp import ASPConfig
 from ..processing.document import DataError, Document
 from ..processing.processing_asp import ASPProcessor
@@ -70,7 +70,7 @@ def check_same_data(folder: Path, digests: Mapping[str, str]) -> None:
 def check_checkpoint(folder: Path, config: ASPConfig, processor: ASPProcessor) -> None:
     """Refuse a checkpoint that is cut short, or that was made from other data, labels or settings."""
     for file in folder.glob("*.safetensors"):
-        list(read_tensors(file, ()))
+        keys_in(file)
     for file in (*folder.glob("*.pt"), *folder.glob("*.pth")):
         if not zipfile.is_zipfile(file):
             raise DataError(f"{file} is damaged; delete its folder to resume from the checkpoint before")
