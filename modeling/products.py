@@ -63,10 +63,11 @@ class InEightBits:
         scales = matrix.abs().amax(1).clamp(min=torch.finfo(matrix.dtype).tiny) / largest
         packed = torch.ops.onednn.qlinear_prepack((matrix / scales[:, None]).round().to(torch.int8), None)
         self.parts, self.weights = parts, (packed, scales, torch.zeros_like(scales, dtype=torch.long))
+        self.middle = matrix.new_tensor(128.5)  # Zero is 128, and the cast rounds down.
 
     def __call__(self, tokens: Tensor) -> Tensor:
-        steps = tokens.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
-        integers = (tokens / steps).add_(128.5).to(torch.uint8)
+        steps = tokens.amax(1, keepdim=True).maximum(tokens.amin(1, keepdim=True).neg_()).div_(127).clamp_(min=1e-12)
+        integers = self.middle.addcdiv(tokens, steps).to(torch.uint8)
         product = torch.ops.onednn.qlinear_pointwise(integers, 1.0, 128, *self.weights, *_PLAIN_OUTPUT)
         return in_parts(product.mul_(steps), self.parts)
 

@@ -8,6 +8,8 @@ from .document import Document
 from .lexicon import PRONOUNS
 from .proper_names import agree, bare, name_in, read_name
 
+_MANY = 100  # Among this many names, one that occurs once is likely a span that ran on.
+
 
 def cluster_names(document: Document, aliases: Aliases | None = None) -> list[str]:
     """For each cluster: the caller's name for it, its fullest name, its first description, or its first pronoun."""
@@ -32,7 +34,8 @@ def best_spelling(counts: Counter[str]) -> str:
         name = read_name(spelling)
         if not name or not usual:
             return False, not spelling.isupper(), counts[spelling]
-        is_full = sum(len(word) > 1 for word in name.words) > 1
+        is_slip = counts[spelling] == 1 and counts.total() > _MANY
+        is_full = sum(len(word) > 1 for word in name.words) > 1 and not is_slip
         weight = 3 if is_full != name.is_titled else 1  # A surname reads better with its title, a full name without.
         return agree(name, usual), not spelling.isupper(), is_full, weight * counts[spelling], -len(spelling)
 

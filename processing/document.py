@@ -90,6 +90,7 @@ class Document:
         return [mention for cluster in self.clusters for mention in cluster]
 
     def text_of(self, span: Span) -> str:
+        """The characters that the span covers."""
         return self.text[span.start : span.end]
 
     def unlabelled(self) -> Self:

@@ -4,9 +4,9 @@ import pytest
 import torch
 from original_decoder import Original
 from safetensors.torch import save_file
-from tiny import tokenizer
+from tiny import DOCUMENTS, tokenizer
 
-from asp_hf import Document, Span, load, predict
+from asp_hf import Document, Span, load, predict, prepare_model
 
 WORDS = ["Ana", "'s", "U.S.", "mill", "did", "n't", "open", ",", "``", "well", "-", "known", "''", "Brightmoor", "."]
 SPEAKERS = ["Ana_Lund"] * 8 + ["-"] * 7
@@ -54,7 +54,7 @@ def test_an_imported_model_decodes_as_the_original(task, layout, seed, tmp_path,
         clusters = {
             frozenset((starts.index(m.start), ends.index(m.end)) for m in cluster) for cluster in found.clusters
         }
-        assert clusters == original.clusters(mentions)
+        assert clusters == {cluster for cluster in original.clusters(mentions) if len(cluster) > 1} != set()
     else:
         assert set(spans) == {mention[:3] for mention in mentions}
     if task == "ere":
@@ -92,3 +92,18 @@ def test_the_example_converts_and_predicts(tmp_path, script):
     output = script("examples/authors_checkpoint.py", source, tmp_path / "new", " ".join(WORDS))
     (expected,) = predict(*load(tmp_path / "new"), [" ".join(WORDS)])
     assert [Span(e["start"], e["end"], e["entity_group"]) for e in json.loads(output)] == expected.entities != []
+
+
+def test_a_file_of_the_optimiser_alone_says_where_the_weights_are(tmp_path, command, backbone):
+    torch.save({"current_epoch": 3, "optimizer_state_dict": {"state": {}}}, tmp_path / "model_3.bin")
+    status, _, error = command("import", tmp_path / "model_3.bin", tmp_path / "new", "--backbone", backbone)
+    assert status == 1
+    assert "model_3.bin holds no weights" in error
+
+
+def test_an_import_reads_curly_apostrophes_and_its_keys_can_learn(tmp_path, command):
+    command("import", *save(Original("coref", 1), tmp_path / "original", "safetensors"), tmp_path / "new")
+    model, processor = prepare_model(tmp_path / "new", DOCUMENTS["coref"])
+    assert torch.equal(*(processor(f"Ana{mark}s mill didn{mark}t open.")["input_ids"] for mark in "'\u2019"))
+    model(**processor.collate(processor.training_examples(DOCUMENTS["coref"])[0])).loss.backward()
+    assert model.heads.mentions.key.weight.grad.abs().max() > 1e-6

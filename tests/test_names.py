@@ -173,3 +173,9 @@ def test_retrieval_can_be_bounded():
     found = model.generate(**inputs)
     distances = (found.antecedents[:, :1] - found.antecedents)[found.antecedent_scores > 0]
     assert distances.max() == 6
+
+
+def test_a_span_that_ran_on_once_does_not_name_a_main_character():
+    assert best_spelling(Counter({"Margaret": 600, "Margaret Oniton": 1})) == "Margaret"
+    assert best_spelling(Counter({"Margaret": 600, "Margaret Schlegel": 3})) == "Margaret Schlegel"
+    assert best_spelling(Counter({"Margaret": 6, "Margaret Schlegel": 1})) == "Margaret Schlegel"

@@ -52,3 +52,13 @@ def test_a_private_push_never_goes_to_a_public_repository(hub, backbone, tmp_pat
     assert hub.repositories["org/ships"] == {}
     assert command("export", tmp_path / "model", tmp_path / "b", "--push", "org/new", "--private")[0] == 0
     assert "config.json" in hub.repositories["org/new"]
+
+
+def test_saving_with_a_push_keeps_the_same_rules(hub, tmp_path):
+    model, _ = random_model("ner")
+    (tmp_path / "secrets.py").write_text(TOKEN)
+    hub.repositories["org/ships"] = {"adapter_config.json": b"{}"}
+    with pytest.raises(ValueError, match="is public"):
+        model.save_pretrained(tmp_path, push_to_hub=True, repo_id="org/ships", private=True)
+    model.save_pretrained(tmp_path, push_to_hub=True, repo_id="org/ships")
+    assert hub.repositories["org/ships"].keys() == {file.name for file in tmp_path.iterdir()} - {"secrets.py"}

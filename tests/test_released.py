@@ -1,7 +1,8 @@
 """What a release stored opens whole. The files in `released/` were written by that release, and never change.
 
-Format 1 is that of commit c32c7fd. In format 2, `ere` reads its labels by name, `coref` keeps names apart, and the
-adapter is in 8 bits. Each model stands beside its own predictions; the adapter's base is `ere`.
+Format 1 is that of commit c32c7fd. In format 2, `ere` reads its labels by name, `coref` keeps names apart,
+`adapter` is in 8 bits, and `peft-adapter` in PEFT's layout. Each model stands beside its own predictions;
+an adapter's base is `ere`.
 """
 
 import json
@@ -26,12 +27,14 @@ def scores(documents):
     return [item.score for d in documents for item in (*d.entities, *d.relations, *d.mentions)]
 
 
-@pytest.mark.parametrize("name", ["ere", "coref", "adapter"])
-def test_a_stored_model_predicts_what_it_did(name):
-    stored = list(read_documents(f"{name}.jsonl"))
-    found = list(predict(*load(Path(name)), [document.text for document in stored]))
-    assert found == stored
-    assert scores(found) == pytest.approx(scores(stored), abs=1e-4)
+def test_the_stored_models_predict_what_they_did():
+    folders = [config.parent for config in Path().glob("*/config.json")]
+    assert len(folders) >= 3
+    for folder in folders:
+        stored = list(read_documents(f"{folder}.jsonl"))
+        found = list(predict(*load(folder), [document.text for document in stored]))
+        assert found == stored
+        assert scores(found) == pytest.approx(scores(stored), abs=1e-4)
 
 
 def test_stored_json_lines_keep_every_layer():

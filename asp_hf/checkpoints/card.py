@@ -35,7 +35,7 @@ _METADATA = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 
 
 def model_card(config: ASPConfig, name: str, with_code: bool = True) -> ModelCard:
-    scores = config.provenance.get("scores", {})
+    scores = dict(sorted(config.provenance.get("scores", {}).items()))  # As they are once stored.
     results = [EvalResult("token-classification", "custom", "dev data", key, value) for key, value in scores.items()]
     metadata = ModelCardData(
         model_name=name,

@@ -35,6 +35,10 @@ class ASPForStructuredPrediction(modeling_asp.ASPForStructuredPrediction):
     processor: ASPProcessor
 
     @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoModel") -> None:
+        """There is nothing to do: the code is always saved."""
+
+    @classmethod
     def from_backbone(cls, backbone: str | PathLike[str] | PreTrainedModel, **settings: Any) -> Self:
         """A model with untrained heads over a pretrained T5-family model. The settings are `ASPConfig`'s."""
         loaded = backbone if isinstance(backbone, PreTrainedModel) else cls.load_backbone(str(backbone))
