@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import pad, rms_norm, scaled_dot_product_attention
 from transformers import DynamicCache, EncoderDecoderCache, PreTrainedConfig, PreTrainedModel
 
 from .backbone import Stacks, StockStacks, Sublayer, bias_by_distance, final_norm, plain_t5_weights, sublayers
 from .history import FORBIDDEN
-from .products import Multiplier, choose_multiplier, in_parts
+from .products import InEightBits, Multiplier, choose_multiplier, in_parts
 
 _HALVES = 2  # The parts in which a sublayer adds to the residual stream.
 
@@ -77,6 +77,8 @@ class Attention:
 class FeedForward:
     def __init__(self, sublayer: Sublayer, multiplier: Multiplier) -> None:
         self.activation: Any = sublayer.activation
+        if multiplier is InEightBits and isinstance(self.activation, nn.GELU):
+            self.activation = nn.GELU()  # Faster than its tanh form, from which it differs by less than the rounding.
         self.inputs = multiplier(sublayer.inputs, len(sublayer.inputs))
         self.output = multiplier([sublayer.output], _HALVES)
 

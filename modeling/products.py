@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn.functional import linear
 
 PRECISIONS = ("exact", "fast")
-# oneDNN's last arguments: no bias, no rounding of the output, and no activation.
-_PLAIN_OUTPUT: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
+# oneDNN's last arguments: no rounding of the output, and no activation.
+_PLAIN_OUTPUT: tuple[object, ...] = (1.0, 0, torch.float32, "none", [], "")
 # The tokens times the rows of some matrices, in equal parts: (tokens, inputs) -> (parts, tokens, rows of a part).
 Product = Callable[[Tensor], Tensor]
 Multiplier = Callable[[Sequence[Tensor], int], Product]
@@ -61,14 +61,17 @@ class InEightBits:
         features, matrix = torch.cpu.get_capabilities(), torch.cat(list(matrices))
         largest = 127 if features.get("avx512_vnni") or features.get("avx_vnni") else 63
         scales = matrix.abs().amax(1).clamp(min=torch.finfo(matrix.dtype).tiny) / largest
-        packed = torch.ops.onednn.qlinear_prepack((matrix / scales[:, None]).round().to(torch.int8), None)
-        self.parts, self.weights = parts, (packed, scales, torch.zeros_like(scales, dtype=torch.long))
+        integers = (matrix / scales[:, None]).round()
+        packed = torch.ops.onednn.qlinear_prepack(integers.to(torch.int8), None)
+        # The bias takes off the tokens' zero. Given a zero point, oneDNN would sum the matrix anew in every product.
+        bias = -128 * integers.sum(1) * scales
+        self.parts, self.weights = parts, (packed, scales, torch.zeros_like(scales, dtype=torch.long), bias)
         self.middle = matrix.new_tensor(128.5)  # Zero is 128, and the cast rounds down.
 
     def __call__(self, tokens: Tensor) -> Tensor:
         steps = tokens.amax(1, keepdim=True).maximum(tokens.amin(1, keepdim=True).neg_()).div_(127).clamp_(min=1e-12)
         integers = self.middle.addcdiv(tokens, steps).to(torch.uint8)
-        product = torch.ops.onednn.qlinear_pointwise(integers, 1.0, 128, *self.weights, *_PLAIN_OUTPUT)
+        product = torch.ops.onednn.qlinear_pointwise(integers, 1.0, 0, *self.weights, *_PLAIN_OUTPUT)
         return in_parts(product.mul_(steps), self.parts)
 
 

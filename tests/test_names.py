@@ -1,5 +1,6 @@
 """Coreference keeps different names apart, and the names of one bearer together."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -7,7 +8,7 @@ from tiny import TEXTS, random_model
 from transformers import pipeline
 
 from asp_hf import DataError, Document, Span, predict
-from asp_hf.processing.cluster_names import cluster_names
+from asp_hf.processing.cluster_names import best_spelling, cluster_names
 from asp_hf.processing.clustering import link_by_name
 
 
