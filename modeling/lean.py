@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import pad, rms_norm, scaled_dot_product_attention
 from transformers import DynamicCache, EncoderDecoderCache, PreTrainedConfig, PreTrainedModel
 
@@ -76,15 +76,15 @@ class Attention:
 
 class FeedForward:
     def __init__(self, sublayer: Sublayer, multiplier: Multiplier) -> None:
-        self.activation: Any = sublayer.activation
-        if multiplier is InEightBits and isinstance(self.activation, nn.GELU):
-            self.activation = nn.GELU()  # Faster than its tanh form, from which it differs by less than the rounding.
+        self.activate: Any = sublayer.activation
+        if multiplier is InEightBits and getattr(sublayer.activation, "approximate", None) == "tanh":
+            self.activate = _gelu_by_sigmoid
         self.inputs = multiplier(sublayer.inputs, len(sublayer.inputs))
         self.output = multiplier([sublayer.output], _HALVES)
 
     def __call__(self, tokens: Tensor) -> Tensor:
         activated, *linear = self.inputs(tokens).unbind()
-        hidden = self.activation.forward(activated)
+        hidden = self.activate(activated)
         return self.output(hidden.mul_(*linear) if linear else hidden)
 
 
@@ -200,6 +200,12 @@ class StacksAtHand:
 def _stamp(weights: Sequence[Tensor]) -> list[tuple[int, int]]:
     """This changes when a weight is moved, replaced or updated."""
     return [(weight.data_ptr(), 0 if weight.is_inference() else weight._version) for weight in weights]
+
+
+def _gelu_by_sigmoid(inputs: Tensor) -> Tensor:
+    """GELU's tanh form, in more operations that take a CPU less time. That shows once the products are fast."""
+    slope = (8 / torch.pi) ** 0.5
+    return inputs.square().mul_(0.044715 * slope).add_(slope).mul_(inputs).sigmoid_().mul_(inputs)
 
 
 def _is_full(mask: Tensor) -> bool:
