@@ -27,13 +27,13 @@ class Bundled(NamedTuple):
 
 _SMALL, _BASE, _LARGE = ("google/flan-t5-small", 310), ("google/flan-t5-base", 990), ("google/flan-t5-large", 3130)
 CATALOGUE = {
-    "open": Bundled("asp-extract", *_BASE, "seven sets, labels by name", "TODO", 0),
-    "open-large": Bundled("asp-extract", *_LARGE, "seven sets, labels by name", "TODO", 0),
-    "ner": Bundled("asp-ner", *_SMALL, "CoNLL-03", "TODO", 1),
-    "ner-large": Bundled("asp-ner", *_LARGE, "CoNLL-03", "TODO", 0),
-    "ere": Bundled("asp-ere", *_SMALL, "CoNLL04", "TODO", 0),
-    "coref": Bundled("asp-coref", *_SMALL, "LitBank", "TODO", 0),
-    "coref-large": Bundled("asp-coref", *_LARGE, "LitBank", "TODO", 0),
+    "open": Bundled("asp-extract", *_BASE, "seven sets, labels by name", "59.3", 0.25),
+    "open-large": Bundled("asp-extract", *_LARGE, "seven sets, labels by name", "64.6", 0.08),
+    "ner": Bundled("asp-ner", *_SMALL, "CoNLL-03", "91.8", 1.0),
+    "ner-large": Bundled("asp-ner", *_LARGE, "CoNLL-03", "93.0", 0.11),
+    "ere": Bundled("asp-ere", *_SMALL, "CoNLL04", "88.5 / 69.7", 0.86),
+    "coref": Bundled("asp-coref", *_SMALL, "LitBank", "70.6", 0.62),
+    "coref-large": Bundled("asp-coref", *_LARGE, "LitBank", "73.6", 0.08),
 }
 DEFAULTS = {"asp-extract": "open", "asp-ner": "ner", "asp-ere": "ere", "asp-coref": "coref"}
 _RESERVED = ("ner", "ere", "coref")
