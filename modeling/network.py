@@ -68,6 +68,8 @@ class ASPNetwork(PreTrainedModel):
         relation_names: Tensor | None = None,
         stacks: Stacks | None = None,
     ) -> Source:
+        if stacks is None and torch.is_grad_enabled():
+            self.lean_stacks = StacksAtHand()  # An update may follow, and a fused optimiser leaves no sign of one.
         stacks, device = stacks or StockStacks(self.backbone), self.device
         # Weights that are offloaded have no device, and fetch their inputs themselves.
         device = input_ids.device if device.type == "meta" else device

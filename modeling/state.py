@@ -14,7 +14,7 @@ from .network import ASPNetwork
 
 
 def check_finite(states: Tensor) -> None:
-    if not math.isfinite(states.sum().item()):
+    if not math.isfinite(states.sum(dtype=torch.float32).item()):
         raise FloatingPointError("The backbone overflowed. T5 is prone to that in float16; use bfloat16 or float32.")
 
 

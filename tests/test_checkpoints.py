@@ -138,6 +138,11 @@ def test_a_file_of_another_model_is_named(copy, stored, command, own, other, fil
         assert "\n" not in str(error.value)
 
 
+@pytest.mark.parametrize("name", ["ner", "ner-adapter"])
+def test_load_takes_the_hubs_options(stored, name):
+    assert list(predict(*load(stored, subfolder=name), TEXTS)) == list(predict(*load(stored / name), TEXTS))
+
+
 def test_a_processor_of_another_model_is_refused(stored):
     (model, _), (_, other) = load(stored / "ner"), load(stored / "ner-adapter")
     with pytest.raises(ValueError, match="entity_labels"):

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 import torch
-from tiny import TEXTS, random_model, tiny_backbone
+from tiny import TEXTS, labelled, random_model, tiny_backbone
 from transformers import pipeline
 
 from asp_hf import ASPForStructuredPrediction, load, predict
@@ -65,6 +65,19 @@ def test_changed_weights_are_used(precision):
     after = model.generate(**inputs, precision=precision).span_scores
     assert not torch.equal(before, after)
     torch.testing.assert_close(after, copy.deepcopy(model).generate(**inputs, precision=precision).span_scores)
+
+
+def test_an_update_by_a_fused_optimiser_is_used():
+    model, processor = random_model("ner")
+    inputs, optimizer = processor(TEXTS), torch.optim.AdamW(model.backbone.parameters(), lr=0.05, fused=True)
+    batch = processor.collate(processor.training_examples([labelled("Oslo won.", [("Oslo", "A")])])[0])
+    model.generate(**inputs)
+    with torch.enable_grad():
+        model(**batch).loss.backward()
+    optimizer.step()
+    torch.testing.assert_close(
+        model.generate(**inputs).span_scores, copy.deepcopy(model).generate(**inputs).span_scores
+    )
 
 
 def test_a_model_that_has_predicted_can_be_saved_pickled_and_trained(tmp_path):
