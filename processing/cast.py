@@ -18,6 +18,7 @@ from .proper_names import Name, agree, bare, combined, full_forms, fullness, is_
 
 Aliases = Mapping[str, Iterable[str]]
 _DOMINANCE = 4  # A short name stands for a full one that is this many times as common as its rivals.
+_HABIT = 5  # A name that is used this often is what someone is called, and no mere introduction or signature.
 
 
 @dataclass(eq=False)
@@ -44,6 +45,7 @@ class Cast:
         self._names = {mention: read(mention) for mention in dict.fromkeys(mentions)}
         counts = Counter(name for mention in mentions if (name := self._names[mention]))
         self._families = _families(counts)
+        self._juniors = _juniors(counts)
         self._by_key: defaultdict[str, list[Bearer]] = defaultdict(list)
         self._by_name: dict[Name, Bearer] = {}
         self._by_spelling: dict[str, Bearer] = {}
@@ -125,10 +127,13 @@ class Cast:
         """Whether it is the surname alone of several people."""
         return len(name.words) == 1 and name.words[0] in self._families
 
-    def _are_kin(self, wife: Bearer, other: Bearer) -> bool:
-        """In a family, Mrs. Bennet is not Elizabeth Bennet, unless that name also occurs with the title."""
-        is_wife = wife.name.title in MARRIED_TITLES and self._is_shared(wife.name)
-        return is_wife and len(other.name.words) > 1 and other.name.title != wife.name.title
+    def _are_kin(self, senior: Bearer, other: Bearer) -> bool:
+        """Mr. Knightley is none of his juniors, nor Mrs. Bennet an Elizabeth Bennet who never has that title."""
+        if not self._is_shared(senior.name):
+            return False
+        if senior.name.title in MARRIED_TITLES:
+            return len(other.name.words) > 1 and other.name.title != senior.name.title
+        return senior.name.title == "mr" and not self._juniors.isdisjoint(other.forms)
 
     def _with_gender(self, name: Name) -> Name:
         """Where men and women of a family go by their titles, the surname alone is a man's."""
@@ -166,6 +171,21 @@ def _families(names: Mapping[Name, int]) -> dict[str, set[str | None]]:
         for surname, kin in members.items()
         if any(name.is_personal for name in kin) and _are_several(kin)
     }
+
+
+def _juniors(names: Mapping[Name, int]) -> set[Name]:
+    """Those like `Mr. John Knightley`, which keep their given name because the text already has a `Mr. Knightley`.
+
+    Args:
+        names: How often each occurs, in the order in which they first do.
+    """
+    taken, juniors = set(), set()
+    for name in (name for name in names if name.title == "mr"):
+        if len(name.words) == 1:
+            taken.add(name.words[0])
+        elif name.words[-1] in taken and names[name] >= _HABIT:
+            juniors.add(name)
+    return juniors
 
 
 def _are_several(kin: Sequence[Name]) -> bool:

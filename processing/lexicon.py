@@ -27,6 +27,8 @@ SURNAME_TITLES = _words("mr mrs ms")
 MARRIED_TITLES = _words("mrs lady")
 # Someone with one of these is not also called by a bare given name or a nickname.
 FORMAL_TITLES = _words("mrs sir lord lady dame king queen duke duchess emperor empress pope")
+# These name several people at once.
+PLURAL_TITLES = _words("messrs messieurs misses mesdames")
 # These come before a surname, and say nothing of gender.
 RANKS = _words("""dr doctor prof professor captain capt colonel col major maj general gen lieutenant lt sergeant sgt
     admiral adm commander inspector detective officer judge justice senator sen governor gov president mayor minister

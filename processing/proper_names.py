@@ -17,6 +17,7 @@ from .lexicon import (
     LOOSE_TITLES,
     MARRIED_TITLES,
     PARTICLES,
+    PLURAL_TITLES,
     PRONOUNS,
     RANKS,
     SURNAME_TITLES,
@@ -130,7 +131,7 @@ def read_name(mention: str, common_words: Collection[str] = ()) -> Name | None:
     is_capitals = len(spelt) == 1 and spelt[0].isupper() and len(words[0]) > 1
     if not words or (len(words) == 1 and words[0] in (PRONOUNS - {"us", "who"} if is_capitals else _NO_NAMES)):
         return None
-    if len(words) == 1 and words[0] in common_words and not is_capitals:
+    if words[0] in PLURAL_TITLES or (len(words) == 1 and words[0] in common_words and not is_capitals):
         return None
     titles = list(takewhile(is_title, words[:-1]))
     words = words[len(titles) :]

@@ -88,6 +88,24 @@ def test_a_surname_alone_does_not_join_the_members_of_a_family():
     assert clusters(names, merging) == [["Miss Bingley"] * 2, ["Bingley", "Mr. Bingley"]]
 
 
+@pytest.mark.parametrize("model", [merging, splitting])
+def test_a_man_who_keeps_his_given_name_after_mr_is_not_the_head_of_his_family(model):
+    head, wife, brother = ["Mr. Knightley"], ["Mrs. John Knightley"], ["Mr. John Knightley"] * 5 + ["John Knightley"]
+    assert clusters(head + wife + brother + head, model) == [head * 2, wife, brother]
+
+
+@pytest.mark.parametrize(
+    "names", [["Mr. Darcy", "Mr. Fitzwilliam Darcy"], ["Mr. Thomas Darcy"] * 5 + ["Mr. Darcy"]], ids=["once", "first"]
+)
+def test_a_full_name_that_is_rare_or_comes_first_is_the_same_man(names):
+    assert clusters(["Miss Darcy", *names], splitting) == [["Miss Darcy"], names]
+
+
+@pytest.mark.parametrize("group", ["the Misses Spenlow", "Messrs. Spenlow", "Mesdames Spenlow"])
+def test_a_plural_title_is_no_given_name(group):
+    assert clusters([group, "Mr. Spenlow"], splitting) == [[group], ["Mr. Spenlow"]]
+
+
 def test_the_model_decides_where_names_only_agree():
     for names in (["Oslo", "Oslo University"], ["Jane Bennet", "Miss Bennet"]):
         others = ["Mr. Bennet"]
