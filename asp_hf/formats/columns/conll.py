@@ -39,7 +39,7 @@ def recognises(file: TextFile) -> bool:
         return "," not in file.sample[0].removeprefix(DOCUMENT_START)[:1]
     sample = Sample(list(_split_lines(enumerate(file.sample), file.sample)))
     # `Ana, B-PER` has a space, but its separator is the comma.
-    is_delimited = any(all(cell.endswith((",", ";")) for cell in column) for column in sample.columns[:1])
+    is_delimited = any(all(cell.endswith((",", ";", '","', '";"')) for cell in column) for column in sample.columns[:1])
     return sample.looks_tagged(1 if file.suffix == ".tsv" else 2) and not is_delimited
 
 
@@ -94,7 +94,7 @@ def _unquoted(cells: list[str]) -> list[str]:
     """Quotes around a plain word are part of it, unless other cells of its row have them too."""
     quoted = {cell for cell in cells if _QUOTED.fullmatch(cell)}
     return [
-        cell[1:-1].replace('""', '"')
+        cell[1:-1].replace('""', '"').strip(" ")
         if cell in quoted and (len(quoted) > 1 or re.search('[",;]', cell[1:-1]))
         else cell
         for cell in cells

@@ -163,7 +163,8 @@ class Sample:
     def _with_numbering(self, layout: Layout) -> Layout:
         """Add the columns that number documents, sentences and words."""
         document = self._column_named(_DOCUMENT_NAME)
-        before = [index for index in reversed(range(layout.word)) if index != document]
+        taken = {document, *(layer.column for layer in layout.layers)}
+        before = [index for index in reversed(range(layout.word)) if index not in taken]
         grouping = (index for index in before if _numbers_sentences(self.columns[index]))
         if (sentence := self._column_named(_SENTENCE_NAME)) is None:
             sentence = next(grouping, None)
