@@ -84,6 +84,7 @@ WITH_ENTITIES = {
     "all-quoted.tsv": rows('"{word}"\t"{tag}"'),
     "padded-in-quotes.tsv": rows('"{word}"\t"{tag}"').replace('"Ana"\t"B-PER"', '"Ana "\t"B-PER "'),
     "padded-in-quotes.csv": rows('"{word}"," {tag}"'),
+    "quoted-tag-first.csv": rows('" {tag}","{word}"'),
     "blanks-first.csv": "Label,Token\n" + rows("{tag},{word}", ["PER", "PER", "", "LOC", ""]),
     "sentence-ids.tsv": rows("s1\t{word}\t{tag}"),
     "places.tsv": rows("1-{n}\t{word}\t{tag}"),

@@ -9,8 +9,8 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from format_samples import OF_TEXTS, parquet, workbook
-from test_formats_reading import TEXT, lines
+from format_samples import OF_TEXTS, WITH_ENTITIES, parquet, workbook
+from test_formats_reading import ENTITIES, TEXT, entities, lines
 
 from asp_hf.formats import formula_safe, load_dataset, read_documents, write_documents
 from asp_hf.processing.document import DataError, Document, Relation, Span
@@ -93,6 +93,32 @@ def test_every_sheet_is_read_and_skipped_rows_are_counted(read, caplog):
     assert "sheets without a column of texts skipped ('notes'): 1" in caplog.text
 
 
+@pytest.mark.parametrize("name", [name for name in WITH_ENTITIES | OF_TEXTS if name.endswith(".csv")])
+@pytest.mark.parametrize("opening", ["```", "```csv"])
+def test_a_markdown_fence_around_a_table_is_no_part_of_it(read, name, opening, caplog):
+    content = (WITH_ENTITIES | OF_TEXTS)[name]
+    (fenced,), (plain,) = read(name, f"{opening}\n{content}```\n"), read(name, content)
+    assert (fenced.id, fenced.text, fenced.entities) == (plain.id, TEXT, plain.entities)
+    assert not caplog.text
+
+
+def test_backticks_inside_a_table_are_text(read):
+    assert texts(read("a.csv", "text,id\n```\n")) == [(None, "```")]
+    assert texts(read("a.csv", '```\ntext\n"Run\n```\nls"\n```\n')) == [("1", "Run\n```\nls")]
+
+
+@pytest.mark.parametrize(("row", "empty_texts"), [("-,,", []), ("9,[],[]", [""])])
+def test_lists_of_words_below_a_row_without_any(read, row, empty_texts, caplog):
+    *empty, document = read("a.csv", WITH_ENTITIES["pandas.csv"].replace("\n", f"\n{row}\n", 1))
+    assert (document.text, entities(document)) == (TEXT, ENTITIES)
+    assert [each.text for each in empty] == empty_texts
+    assert ("rows without a text skipped: 1" in caplog.text) == (not empty_texts)
+
+
+def test_a_word_may_look_like_a_list(read):
+    assert read("a.csv", "token,tag\n['a'],O\nin,O\nOslo,B-LOC\n")[0].text == "['a'] in Oslo"
+
+
 def test_a_data_frame_is_a_table():
     frame = pd.DataFrame({"id": [1.0, 2.0, None], "Text": [FIRST, None, SECOND]})
     assert texts(read_documents(frame)) == [("1", FIRST), (None, SECOND)]
@@ -115,11 +141,16 @@ def test_a_data_frame_is_a_table():
         ("a.csv", "id,text\n1,Hi\n2,Oslo, Norway\n", "line 3: the header has 2 columns, but this row has 3"),
         ("a.csv", 'id,text\n1,"Hi\n2,Oslo\n', "line 2: the quotes of this row do not match"),
         ("a.csv", 'text,x\nHi,"[{""start"": 0"\n', "line 2: the list in the column 'x' is broken or cut short"),
+        (
+            "a.csv",
+            "tokens,tags\n['Hi'],['O']\nOslo,['B-LOC']\n['So'],['O']\n",
+            "line 3: the column 'tokens' must hold a list, such as ['Ana', 'left']",
+        ),
         ("a.xlsx", "id,text\n", "this is not a readable Excel workbook"),
         ("a.xlsx", workbook(a=[["id", "notes"]]), "sheet 'a', row 1: expected a header"),
         ("a.parquet", "id,text\n", "this is not a readable Parquet file"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_fault_is_named_with_its_place(read, name, content, message):
     with pytest.raises(DataError, match=f"{re.escape(name)}.*{re.escape(message)}"):

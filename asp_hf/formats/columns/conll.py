@@ -38,8 +38,9 @@ def recognises(file: TextFile) -> bool:
     if file.sample and file.sample[0].startswith((DOCUMENT_START, f"{_DECLARATION}word,")):
         return "," not in file.sample[0].removeprefix(DOCUMENT_START)[:1]
     sample = Sample(list(_split_lines(enumerate(file.sample), file.sample)))
-    # `Ana, B-PER` has a space, but its separator is the comma.
-    is_delimited = any(all(cell.endswith((",", ";", '","', '";"')) for cell in column) for column in sample.columns[:1])
+    # `Ana, B-PER` and `"Ana"," B-PER"` have a space, but their separator is the comma.
+    rows = zip(*sample.columns, strict=True)
+    is_delimited = all(row[0].endswith((",", ";")) or re.search('"[,;]"', " ".join(row)) for row in rows)
     return sample.looks_tagged(1 if file.suffix == ".tsv" else 2) and not is_delimited
 
 

@@ -85,11 +85,7 @@ class Sample:
             return False
         word, has_labels = self._named_word(), any(is_evidently_tags(each, self._may_be_prose) for each in self.columns)
         if word is not None and self.names[word] != "text" and not self._may_be_prose:
-            # Otherwise a row has a whole list of words, or a count of them beside its text.
-            has_words = not (
-                self.columns[word][0].startswith(("['", '["')) or all(map(str.isdigit, self.columns[word]))
-            )
-            return has_words and (has_labels or bool(self._named_layers()))
+            return _holds_single_words(self.columns[word]) and (has_labels or bool(self._named_layers()))
         has_rows = bool(self.header) or len(self.columns[0]) >= least_rows
         return has_rows and has_labels and not any(map(_holds_texts, self.columns))
 
@@ -221,6 +217,13 @@ def _guess_header(rows: list[Row], may_be_prose: bool) -> Row | None:
 
 def _has_digits(column: Column) -> bool:
     return all(re.search(r"\d", cell) for cell in column if cell)
+
+
+def _holds_single_words(column: Column) -> bool:
+    """A column named `words` may instead have a whole list of them in each row, or their count."""
+    cells = [cell for cell in column if cell not in _PLACEHOLDERS]
+    lists = sum(cell.startswith(("['", '["', "[]")) for cell in cells)
+    return lists * 2 <= len(cells) and not (cells and all(map(str.isdigit, cells)))
 
 
 def _holds_texts(column: Column) -> bool:

@@ -16,6 +16,7 @@ from . import findings, table
 SUFFIXES = (".csv", ".tsv", ".tab")
 _SEPARATORS = "\t,;|"
 _SHORT_CELLS = re.compile(r"[^\t,;|]{0,40}+(?:[\t,;|][^\t,;|]{0,40}+)++")
+_MARKDOWN_FENCE = re.compile(r"```++\w*+\s*+")
 _ONE_COLUMN = "\0"  # No text has this character.
 
 
@@ -78,6 +79,7 @@ def _split(lines: Iterable[Line], dialect: _Dialect, file: TextFile, is_sample: 
     """Files of tabs or of one column are often written without quoting, so there a stray quote is text."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_LENGTH))
     unread, again, taken = iter(lines), deque[Line](), list[Line]()
+    is_fenced = any(map(_MARKDOWN_FENCE.fullmatch, file.sample[:1]))
 
     def take() -> str | None:
         line = again.popleft() if again else next(unread, None)
@@ -105,4 +107,5 @@ def _split(lines: Iterable[Line], dialect: _Dialect, file: TextFile, is_sample: 
             cells = taken[0].text.rstrip("\r\n").split(dialect.separator)
         if len(cells) > MOST_CELLS:
             raise file.error(taken[0].number, f"a row may have {MOST_CELLS:,} cells; for plain text say --format text")
-        yield table.row_of(taken[0].number, cells)
+        if not (is_fenced and _MARKDOWN_FENCE.fullmatch(taken[0].text)):
+            yield table.row_of(taken[0].number, cells)

@@ -120,14 +120,24 @@ class _Columns:
             raise origin.error(row.number, "this table lists what a model found; it does not hold the texts")
         cells = row.cells + [""] * (width - len(row.cells))
         fields = dict(self._labels(row.number, cells))
+        if self._lacks_text(row.number, cells, fields):
+            origin.warnings["rows without a text skipped"] += 1
+            return
         fields["id"] = default_id if self.id is None else str(cells[self.id]).strip() or None
         if self.text is not None and isinstance(text := cells[self.text], str):
-            if _is_blank(text):
-                origin.warnings["rows without a text skipped"] += 1
-                return
             origin.warnings["texts with markup such as [aspirin|drug], read as text"] += has_markup(text)
             fields[origin.options.text_column or "text"] = text
         yield Record(fields, origin.where(row.number), origin.warnings)
+
+    def _lacks_text(self, number: int, cells: list[Any], fields: dict[str, Any]) -> bool:
+        if self.text is not None:
+            return _is_blank(cells[self.text])
+        if fields.keys() & _WORD_LISTS:
+            return False
+        for name, cell in zip(self.names, cells, strict=True):
+            if name in _WORD_LISTS and not _is_blank(cell):
+                raise self.origin.error(number, f"the column {name!r} must hold a list, such as ['Ana', 'left']")
+        return True
 
     def _labels(self, number: int, cells: list[Any]) -> Iterator[tuple[str, Any]]:
         """The cells that record formats know. A plain value in a column such as `words` is something else."""
