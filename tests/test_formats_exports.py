@@ -345,3 +345,32 @@ def test_a_long_line_takes_a_few_times_its_size(tmp_path, name, start):
     tracemalloc.stop()
     assert document.text.strip() == text.strip()
     assert peak < 8 * len(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "word,tag\nAna,O\n,B-LOC\n", "word 1 is empty"),
+        ("a.jsonl", lines({"tokens": ["Ana", ""], "ner_tags": ["O", "B-LOC"]}), "word 1 is empty"),
+        ("a.jsonl", lines({"text": None, "entities": [{"start": 0, "end": 3, "label": "PER"}]}), "must be a string"),
+        ("a.jsonl", lines({"text": TEXT, "entities": [{"start": "0", "end": 3, "word": "Ana"}]}), "whole numbers"),
+    ],
+    ids=range(4),
+)
+def test_a_span_that_marks_nothing_is_refused_with_its_cause(read, name, content, cause):
+    with pytest.raises(DataError, match=f"{name}, line .*{cause}"):
+        read(name, content)
+
+
+@pytest.mark.parametrize(
+    ("text", "spans", "shifted"),
+    [
+        (" Ana left Oslo now", [(0, 3), (9, 13)], 2),
+        ("Ana left Oslo now", [(10, 14)], 1),
+        ("Ana left Oslo now", [(0, 4), (8, 13), (9, 11)], 0),
+    ],
+)
+def test_offsets_that_look_shifted_are_counted(read, text, spans, shifted, caplog):
+    (document,) = read("a.jsonl", lines({"text": text, "label": [[*span, "X"] for span in spans]}))
+    assert [(entity.start, entity.end) for entity in document.entities] == spans
+    assert re.findall(r"look shifted.*: (\d+)", caplog.text) == ([str(shifted)] if shifted else [])

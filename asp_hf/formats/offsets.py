@@ -44,6 +44,10 @@ class Mark:
     quote: str | None = None
     where: str | None = None
 
+    @property
+    def has_whole_offsets(self) -> bool:
+        return all(type(offset) is int for offset in chain(*self.pieces))
+
     def text_in(self, text: str) -> str:
         return " ".join(text[start:end] for start, end in self.pieces)
 
@@ -57,10 +61,18 @@ class Mark:
 
 def in_characters(text: str, marks: list[Mark], warnings: Counter[str]) -> list[Mark]:
     """The marks with offsets that count characters. They move only if another way of counting fits them better."""
-    if not marks or (text.isascii() and "\r\n" not in text):
+    if not marks or not all(mark.has_whole_offsets for mark in marks):
         return marks
-    if not all(type(offset) is int for mark in marks for offset in chain(*mark.pieces)):
-        return marks
+    if not text.isascii() or "\r\n" in text:
+        marks = _best_reading(text, marks, warnings)
+    unquoted = (piece for mark in marks if mark.quote is None for piece in mark.pieces)
+    warnings["spans that look shifted, with a space at one end and part of a word at the other"] += sum(
+        _looks_shifted(text, *piece) for piece in unquoted
+    )
+    return marks
+
+
+def _best_reading(text: str, marks: list[Mark], warnings: Counter[str]) -> list[Mark]:
     readings = {"characters": marks}
     for name in _COUNTINGS:
         # Bytes would shift spans in most languages, which is too bold a guess without a quote.
@@ -77,6 +89,18 @@ def in_characters(text: str, marks: list[Mark], warnings: Counter[str]) -> list[
     elif chosen != "characters":
         warnings[_note(chosen)] += 1
     return readings[chosen]
+
+
+def _is_inside_word(text: str, offset: int) -> bool:
+    return offset > 0 and bool(_INSIDE_WORD.match(text, offset - 1))
+
+
+def _looks_shifted(text: str, start: int, end: int) -> bool:
+    """Either sign alone is common in real annotation. Both together come from editing the text afterwards."""
+    if not 0 <= start < end <= len(text):
+        return False
+    is_early = text[start].isspace() and _is_inside_word(text, end)
+    return is_early or (text[end - 1].isspace() and _is_inside_word(text, start))
 
 
 def _essence(text: str) -> str:
@@ -113,6 +137,6 @@ def _misfit(text: str, marks: Sequence[Mark]) -> tuple[int, ...]:
     return (
         sum(mark.is_misquoted(text) for mark in marks),
         len(pieces) - len(inside),
-        sum(offset > 0 and bool(_INSIDE_WORD.match(text, offset - 1)) for offset in chain(*inside)),
+        sum(_is_inside_word(text, offset) for offset in chain(*inside)),
         sum(category(edge)[0] not in "LMN" for edge in edges),
     )

@@ -85,4 +85,6 @@ def _in_characters(span: WordSpan, words: Sequence[Span]) -> Span:
         raise DataError(f"the span that starts at word {start} is empty or reversed")
     if start < 0 or end > len(words):
         raise DataError(f"the span of words {start} to {end - 1} lies outside the text of {len(words)} words")
+    if words[start].start == words[end - 1].end:
+        raise DataError(f"word {start} is empty, so it cannot be labelled")
     return Span(words[start].start, words[end - 1].end, label)

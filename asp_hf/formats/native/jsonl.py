@@ -40,6 +40,8 @@ def _in_characters(entities: list[Any], record: Record) -> list[Any]:
     """Entities with a `label` or a copy of their text come from a program that may count offsets in its own way."""
     text = record["text"]
     marks = [Mark([(each["start"], each["end"])], None, quote=each.get("text", each.get("word"))) for each in entities]
+    if not isinstance(text, str) or not all(mark.has_whole_offsets for mark in marks):
+        return entities  # `Document` refuses these, and says why.
     marks = in_characters(text, marks, record.warnings)
     # No error, since token classifiers give a word as their tokenizer spells it.
     record.warnings["entities whose word is not the text at their offsets"] += sum(m.is_misquoted(text) for m in marks)
