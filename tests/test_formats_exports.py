@@ -264,6 +264,13 @@ def test_labels_that_are_not_read_are_named(read, name, content, warning, caplog
 
 LINK = {"head": 0, "tail": 0, "type": "R"}
 ADDRESS = {"text": "https://example.org/a.txt", "label": [ANA | {"labels": ["PER"]}]}
+
+
+def bioc_located(**location):
+    annotation = {"infons": {"type": "PER"}, "locations": [location]}
+    return lines({"passages": [{"offset": 0, "text": TEXT, "annotations": [annotation]}]})
+
+
 FAULTS = [
     ("a.tsv", "A7\tAna\tB-PER\nC3\tleft\tO\n", "say --columns word,_,ner or --columns _,word,ner"),
     ("a.tsv", "intro\tAna\tB-PER\nintro\tleft\tO\n", "column 1 may hold words or ids"),
@@ -277,6 +284,10 @@ FAULTS = [
     ("a.txt", "7|t|Gout\n7\t0\t3\tAna\tPER\n", "line 2: the span 0-3 should be 'Ana'"),
     ("a.txt", "7|t|Gout\n8\t0\t4\tGout\tDisease\n", "line 2: expected a title"),
     ("a.xml", bioc("<passage>"), "invalid XML"),
+    ("a.xml", bioc(bioc_passage("n/a", "Ana")), "document 1: the offset 'n/a' is not a whole number"),
+    ("a.json", bioc_located(offset=0, length="3.5"), "line 1: the length '3.5' is not a whole number"),
+    ("a.json", bioc_located(offset=None, length=3), "line 1: the offset None is not a whole number"),
+    ("a.json", bioc_located(length=3), "line 1: the key 'offset' is missing"),
     ("a.tsv", "#FORMAT=WebAnno TSV 3.3\n#Text=Oslo\n1-1.1\t0-3\tAna\n", "line 3: 'Ana' is not a part of"),
     ("a.jsonl.gz", gzip.compress(lines({"text": TEXT}).encode())[:-9], "this cannot be unpacked"),
     ("a.zip", "Ana left.", "this cannot be unpacked"),

@@ -88,14 +88,26 @@ def _read_document(document: _Part, record: Record) -> Document:
 
 
 def _offset(part: _Part) -> int:
-    return int(str(part.get("offset") or 0))
+    return _count(part.get("offset") or 0, "offset")
+
+
+def _count(value: object, name: str) -> int:
+    try:
+        return int(str(value))
+    except ValueError:
+        raise DataError(f"the {name} {value!r} is not a whole number") from None
+
+
+def _piece(location: _Part) -> tuple[int, int]:
+    start = _count(location["offset"], "offset")
+    return start, start + _count(location["length"], "length")
 
 
 def _marks(annotations: list[_Part], labels: Standoff) -> Iterator[Mark]:
     for annotation in annotations:
         infons = annotation.get("infons") or {}
         labels.warnings.update(f"infons under the key {key!r} skipped" for key in infons if key != "type")
-        pieces = [(_offset(each), _offset(each) + int(str(each["length"]))) for each in annotation["locations"]]
+        pieces = [_piece(location) for location in annotation["locations"]]
         labels.warnings["annotations without a location skipped"] += not pieces
         if pieces:
             yield Mark(pieces, infons.get("type"), annotation.get("id"), annotation.get("text") or None)
