@@ -2,8 +2,10 @@
 
 import pytest
 from huggingface_hub import constants
+from huggingface_hub.hf_api import api
 from stand_in_hub import stand_in_hub
 from tiny import DOCUMENTS, QUICK, random_model
+from transformers.utils.hub import hf_api
 
 from asp_hf import train
 
@@ -11,8 +13,11 @@ TOKEN = "hf_not_a_real_token"
 
 
 @pytest.fixture
-def hub(monkeypatch):
+def hub(monkeypatch, backbone):
+    """Takes `backbone` so that the tokenizer is downloaded before the Hub is replaced."""
     with stand_in_hub() as server:
+        for shared_client in (api, hf_api()):  # They keep their first address, and would push to the real Hub.
+            monkeypatch.setattr(shared_client, "endpoint", server.url)
         monkeypatch.setattr(constants, "ENDPOINT", server.url)
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
         monkeypatch.setenv("HF_TOKEN", TOKEN)
