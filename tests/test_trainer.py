@@ -116,7 +116,8 @@ def test_training_data_is_encoded_once(backbone, tmp_path, monkeypatch):
 @pytest.fixture
 def run(backbone, tmp_path):
     """A run that was stopped after its last checkpoint, and before it saved its model."""
-    settings = {"max_steps": 4, "lr_scheduler_type": "constant", "save_steps": 4, "save_total_limit": 1, **QUICK}
+    settings = {"max_steps": 3, "lr_scheduler_type": "constant", "save_steps": 3, "save_total_limit": 1, **QUICK}
+    settings["per_device_train_batch_size"] = math.ceil(len(DATA) / 2)  # So the run ends in the middle of an epoch.
     train(backbone, DATA, output=tmp_path, **settings)
     (tmp_path / "config.json").unlink()
     return lambda data=DATA, **more: train(backbone, data, output=tmp_path, resume=True, **settings | more)
@@ -128,8 +129,8 @@ def renamed(documents, old, new):
 
 def test_resuming_after_the_last_step_trains_no_more(run, tmp_path):
     run()
-    assert [folder.name for folder in tmp_path.glob("checkpoint-*")] == ["checkpoint-4"]
-    torch.testing.assert_close(load(tmp_path)[0].state_dict(), load(tmp_path / "checkpoint-4")[0].state_dict())
+    assert [folder.name for folder in tmp_path.glob("checkpoint-*")] == ["checkpoint-3"]
+    torch.testing.assert_close(load(tmp_path)[0].state_dict(), load(tmp_path / "checkpoint-3")[0].state_dict())
 
 
 @pytest.mark.parametrize(
@@ -154,7 +155,7 @@ def test_a_finished_run_is_not_taken_for_one_on_other_data(backbone, tmp_path):
 
 @pytest.mark.parametrize("file", ["optimizer.pt", "model.safetensors"])
 def test_resuming_names_a_truncated_file(run, tmp_path, file):
-    path = tmp_path / "checkpoint-4" / file
+    path = tmp_path / "checkpoint-3" / file
     path.write_bytes(path.read_bytes()[:5000])
     with pytest.raises(ValueError, match=f"{file} is damaged"):
         run()
