@@ -11,13 +11,13 @@ from .checkpoints.import_hook import register_when_needed as _register_when_need
 from .processing.document import DataError, Document, Relation, Span
 
 if TYPE_CHECKING:
-    from .applications.graph.building import build_graph
-    from .applications.graph.files import write_graph
-    from .applications.pronouns import resolve_pronouns
-    from .applications.result_features import features
     from .checkpoints.loading import load, pipeline
     from .checkpoints.model import ASPForStructuredPrediction
     from .checkpoints.switching import load_adapters
+    from .graph.building import build_graph
+    from .graph.files import write_graph
+    from .integrations.pronouns import resolve_pronouns
+    from .integrations.result_features import features
     from .modeling.configuration_asp import ASPConfig
     from .processing.prediction import predict
     from .processing.processing_asp import ASPProcessor
@@ -28,10 +28,10 @@ if TYPE_CHECKING:
 else:
     # Each is imported on first use: reading a file needs no torch, and predicting neither the Trainer nor PEFT.
     _MODULES = {
-        "build_graph": "applications.graph.building",
-        "write_graph": "applications.graph.files",
-        "resolve_pronouns": "applications.pronouns",
-        "features": "applications.result_features",
+        "build_graph": "graph.building",
+        "write_graph": "graph.files",
+        "resolve_pronouns": "integrations.pronouns",
+        "features": "integrations.result_features",
         "load": "checkpoints.loading",
         "pipeline": "checkpoints.loading",
         "ASPForStructuredPrediction": "checkpoints.model",

@@ -11,7 +11,7 @@ from transformers.utils import ModelOutput
 from .backbone import Stacks
 from .drafting import decode_drafted
 from .history import CLOSE, FORBIDDEN, IGNORED, History, Source, take
-from .linking import choose_links
+from .link_decoding import choose_links
 from .links import Mentions
 from .network import ASPNetwork, without_cudnn_attention
 from .products import check_precision

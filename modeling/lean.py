@@ -173,7 +173,7 @@ class LeanStacks:
         return self.decoder(embeddings, wanted, mask, cache, memory_bias)
 
 
-class StacksAtHand:
+class LeanStacksCache:
     """Keeps a backbone's lean stacks, one for each precision, for as long as its weights stay as they are."""
 
     def __init__(self) -> None:

@@ -14,7 +14,7 @@ from .backbone import Stacks, StockStacks, embed
 from .configuration_asp import ASPConfig
 from .heads import ASPHeads, StateNorm
 from .history import COPY, IGNORED, History, Source, Steps
-from .lean import StacksAtHand
+from .lean import LeanStacksCache
 
 
 def without_cudnn_attention(device: torch.device) -> AbstractContextManager[Any]:
@@ -38,12 +38,12 @@ class ASPNetwork(PreTrainedModel):
         super().__init__(config)
         self.backbone = AutoModel.from_config(config.backbone_config)
         self.heads = ASPHeads(config)
-        self.lean_stacks = StacksAtHand()
+        self.lean_stacks = LeanStacksCache()
         self.post_init()
 
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
         """torch's way of moving or casting a module. The lean stacks would hold on to the old weights."""
-        self.lean_stacks = StacksAtHand()
+        self.lean_stacks = LeanStacksCache()
         return super()._apply(fn, recurse)
 
     @torch.no_grad()
@@ -69,7 +69,7 @@ class ASPNetwork(PreTrainedModel):
         stacks: Stacks | None = None,
     ) -> Source:
         if stacks is None and torch.is_grad_enabled():
-            self.lean_stacks = StacksAtHand()  # An update may follow, and a fused optimiser leaves no sign of one.
+            self.lean_stacks = LeanStacksCache()  # An update may follow, and a fused optimiser leaves no sign of one.
         stacks, device = stacks or StockStacks(self.backbone), self.device
         # Weights that are offloaded have no device, and fetch their inputs themselves.
         device = input_ids.device if device.type == "meta" else device

@@ -60,15 +60,15 @@ class Gold(NamedTuple):
     counts: list[int]  # How many mentions each row owns.
     relations: list[Link]
     clusters: list[list[int]]
-    losses: Counter[str]  # What could not be encoded, by cause.
+    left_out: Counter[str]  # What could not be encoded, by cause.
 
 
 def examples_of(documents: Iterable[Gold], size: int) -> tuple[list[Example], Counter[str]]:
-    examples, losses = [], Counter[str]()
+    examples, left_out = [], Counter[str]()
     for gold in documents:
         examples += _cut_examples(gold, size)
-        losses += gold.losses
-    return examples, losses
+        left_out += gold.left_out
+    return examples, left_out
 
 
 def _cut_examples(gold: Gold, size: int) -> list[Example]:

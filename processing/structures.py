@@ -16,13 +16,13 @@ class Structure:
     """What a model should find in a document. Relations and clusters index the mentions, in the model's order.
 
     Attributes:
-        losses: What could not be encoded, counted by cause.
+        left_out: What could not be encoded, counted by cause.
     """
 
     mentions: list[Mention]
     relations: list[Link] = field(default_factory=list)
     clusters: list[list[int]] = field(default_factory=list)
-    losses: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Labels:
         for relation in document.relations if self.relations else ():
             head, tail = numbers[relation.head], numbers[relation.tail]
             if head is None or tail is None:
-                structure.losses["relations of spans without a word, left out"] += 1
+                structure.left_out["relations of spans without a word, left out"] += 1
                 continue
             if relation.type in self.symmetric or head == tail:
                 head, tail = sorted((head, tail))
@@ -65,7 +65,7 @@ def encode_clusters(layout: Layout, singletons: bool) -> Structure:
     remaining, seen = iter(numbers), set[int]()
     for cluster in clusters:
         members = {number for _, number in zip(cluster, remaining, strict=False) if number is not None}
-        structure.losses.update(["mentions in a second cluster, kept in the first only"] * len(members & seen))
+        structure.left_out.update(["mentions in a second cluster, kept in the first only"] * len(members & seen))
         structure.clusters.append(sorted(members - seen))
         seen |= members
     return structure
@@ -94,9 +94,9 @@ def _encode_spans(layout: Layout, spans: list[Span], labels: list[int]) -> tuple
     structure = Structure(list(chain(*owned_mentions(layout, {m for m in wanted if m.start < m.stop}))))
     for span, (start, stop, _) in zip(spans, wanted, strict=True):
         if start >= stop:
-            structure.losses["spans without a word, left out"] += 1
+            structure.left_out["spans without a word, left out"] += 1
         elif (layout.words.starts[start], layout.words.ends[stop - 1]) != (span.start, span.end):
-            structure.losses["spans with blank edges, trimmed"] += 1
+            structure.left_out["spans with blank edges, trimmed"] += 1
     number = {mention: index for index, mention in enumerate(structure.mentions)}
     return structure, [number.get(mention) for mention in wanted]
 

@@ -58,3 +58,11 @@ def read(tmp_path):
         return list(read_documents(path, **options))
 
     return read
+
+
+@pytest.fixture
+def graph_of(monkeypatch):
+    """`build_graph` with scripted models."""
+    from scripted_graphs import scripted_builder
+
+    return scripted_builder(monkeypatch)

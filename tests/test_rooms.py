@@ -20,7 +20,8 @@ FLOORS = [
     ["render"],
     ["checkpoints"],
     ["training"],
-    ["applications", "study"],
+    ["graph", "study"],
+    ["integrations"],
     ["cli"],
 ]
 FLOOR_OF = {room: number for number, rooms in enumerate(FLOORS) for room in rooms}
@@ -54,7 +55,7 @@ def test_a_room_imports_only_from_the_rooms_below_it():
 
 def test_every_module_has_a_room():
     found = {path.name for path in (ROOT / "asp_hf").iterdir() if path.suffix == ".py" or [*path.glob("*.py")]}
-    assert found == {*FLOOR_OF, "__init__.py", "__main__.py", "pronouns.py"}
+    assert found == {*FLOOR_OF, "__init__.py", "__main__.py"}
 
 
 def test_the_dependencies_are_what_is_imported():

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
-from ..applications.graph.files import as_json, files_for, write_graph, write_page
+from ..graph.files import as_json, files_for, write_graph, write_page
 from .coreference import add_alias_option, given_aliases
 from .labels import add_label_options, as_mapping, named_relations
 from .options import add_format_options, check_outputs
@@ -50,8 +50,8 @@ def _build(arguments: Namespace) -> Any:
     total, relations = count_texts(arguments), named_relations(arguments.relations, arguments)
     from tqdm import tqdm
 
-    from ..applications.graph.building import build_graph
     from ..checkpoints.loading import load
+    from ..graph.building import build_graph
 
     loading = {"device_map": arguments.device or "auto", "precision": arguments.precision}
     model, processor = load(arguments.model, **loading)

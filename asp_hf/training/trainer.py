@@ -145,8 +145,8 @@ class ASPTrainer(EvaluatingTrainer, SavingTrainer, PushingTrainer):
     def _examples(self, data: Encoded) -> list[Example]:
         config, processor = self.model.config, self.processing_class
         gold = data.gold or (processor.encode_gold(learnt_part(d, config.loss_weights)) for d in data.documents)
-        examples, losses = examples_of(gold, self.windows_per_example)
-        for cause, count in losses.items():
+        examples, left_out = examples_of(gold, self.windows_per_example)
+        for cause, count in left_out.items():
             logger.warning("In the training data: %s: %d. They still count in evaluation.", cause, count)
         if self.updates.replay and data.documents and self.model.knows_names:
             remembered = replayed_documents(self.model, processor, with_asked(data.documents, config))

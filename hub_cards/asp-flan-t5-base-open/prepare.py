@@ -81,7 +81,7 @@ def files(data: Path, cache: Cache, wordnet: Path) -> Files:
         asker = Asker(semcor.wordings | ENTITY_WORDINGS, Random(number))
         documents = [document for corpus in corpora for document in asker.draw(corpus)]
         yield f"open-{number}", documents
-        for cause, count in asker.losses.items():
+        for cause, count in asker.left_out.items():
             print(f"  left out {cause}: {count:,}")
     yield f"open-{number}-half", documents[::2]
 

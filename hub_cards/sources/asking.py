@@ -68,12 +68,12 @@ class Asker:
 
     Attributes:
         wordings: Other ways to ask for each entity label.
-        losses: What had to be left out, counted by cause.
+        left_out: What had to be left out, counted by cause.
     """
 
     wordings: Mapping[str, Sequence[str]]
     random: Random
-    losses: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[str] = field(default_factory=Counter)
 
     def draw(self, corpus: Corpus) -> Iterator[Document]:
         for document in self._texts(corpus):
@@ -96,7 +96,7 @@ class Asker:
             for head, tail in _directions(link, relations[link.type])
         )
         near = [link for link in links if abs(link.head - link.tail) <= RECENT_CANDIDATES]
-        self.losses[f"relations over {RECENT_CANDIDATES} mentions apart"] += len(links) - len(near)
+        self.left_out[f"relations over {RECENT_CANDIDATES} mentions apart"] += len(links) - len(near)
         names = [wording.removeprefix(INVERSE) for wording in relations.values()]
         asked = {"entities": list(entities.values()), "relations": names}
         # Under `passage_reach: 0` a relation may cross from window to window only inside a sentence.
@@ -111,7 +111,7 @@ class Asker:
             if name is None and not document.links_only:
                 continue
             if span.start < end:
-                self.losses["entities that overlap another"] += 1
+                self.left_out["entities that overlap another"] += 1
             else:
                 spans[index], end = replace(span, type=name), span.end
         return spans
@@ -125,7 +125,7 @@ class Asker:
             if len(document.text) <= MOST_CHARACTERS:
                 yield document
             else:
-                self.losses[f"texts over {MOST_CHARACTERS:,} characters"] += 1
+                self.left_out[f"texts over {MOST_CHARACTERS:,} characters"] += 1
 
     def _entity_labels(self, document: Document, corpus: Corpus, asks_links: bool) -> list[str]:
         if document.links_only:  # It teaches no entities, but a real question always names some.

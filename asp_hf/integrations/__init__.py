@@ -1,0 +1,1 @@
+"""What joins our results to other libraries and tasks."""

@@ -1,0 +1,54 @@
+"""Graphs from models whose findings are scripted."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+from tiny import find, named_model, random_model
+
+from asp_hf import Relation, Span, build_graph
+from asp_hf.graph import findings
+
+TYPES = {
+    "person": r"Marta( Olsen)?|(Peter )?Olsen|(Elizabeth )?Bennet|Lizzy|Tom( Reed)?|Jordan(?= spoke)|the Boss",
+    "company": r"Halden Robotics|Halden|International Business Machines Corp\.|IBM|=SUM\S+|<b>\S+",
+    "place": r"Paris, Texas|Paris|Jordan(?! spoke)",
+}
+RELATIONS = ["founded", "married", "knows", "sued", "visited"]
+tiny_named, tiny_coref = cache(lambda: named_model()[0]), cache(lambda: random_model("coref")[0])
+
+
+def scripted_builder(monkeypatch):
+    """Entities are `TYPES`; `A verb B` is a relation, and `knows` is found both ways; `chains` are the clusters."""
+
+    def build(texts, chains=(), relations=RELATIONS, types=TYPES, **options):
+        def answer(value, is_coref):
+            document = findings.Document.from_dict(value) if isinstance(value, dict) else value
+            text = document.text
+            if is_coref:
+                return replace(document, clusters=[[replace(find(text, w), score=0.8) for w in c] for c in chains])
+            if not isinstance(value, dict):
+                matches = ((label, m) for label, pattern in types.items() for m in re.finditer(pattern, text))
+                return replace(document, entities=[Span(*m.span(), label, 0.9) for label, m in matches])
+            spans = document.entities
+            between = {
+                (h, t): text[spans[h].end : spans[t].start].strip()
+                for h in range(len(spans))
+                for t in range(len(spans))
+            }
+            links = [Relation(*ends, verb, 0.99) for ends, verb in between.items() if verb in RELATIONS]
+            links += [Relation(link.tail, link.head, "knows", 0.98) for link in links if link.type == "knows"]
+            return replace(document, relations=links)
+
+        monkeypatch.setattr(
+            findings,
+            "predict",
+            lambda model, _, inputs, **__: (answer(v, model.config.task == "coref") for v in inputs),
+        )
+        return build_graph(texts, list(types), relations, model=tiny_named(), coref=tiny_coref(), **options)
+
+    return build
+
+
+def triples(graph):
+    return sorted((head, edge["type"], tail) for head, tail, edge in graph.edges(data=True))
