@@ -36,7 +36,7 @@ def _relations(
 ) -> tuple[Tensor, Tensor]:
     """Those that are likelier than no relation, or else than the threshold."""
     probabilities = pad(scores, (1, 0)).softmax(-1)[..., 1:] if exclusive else scores.sigmoid()
-    chosen = scores > 0 if threshold is None else (probabilities.double() >= threshold) & (scores > FORBIDDEN)
+    chosen = scores > 0 if threshold is None else (probabilities >= threshold) & (scores > FORBIDDEN)
     if exclusive:
         chosen &= scores == scores.amax(-1, keepdim=True)
     mention, candidate, kind = chosen.nonzero(as_tuple=True)

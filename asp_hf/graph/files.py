@@ -89,7 +89,7 @@ def _write_csv(graph: "MultiDiGraph", nodes_path: Path, edges_path: Path) -> Non
 
 
 def write_page(graph: "MultiDiGraph", path: Path) -> None:
-    from ...render.graph_page import graph_page
+    from ..render.graph_page import graph_page
 
     with atomic_write(path) as file:
         file.write(graph_page(graph))
