@@ -17,6 +17,8 @@ from .vocabulary import PEOPLE
 _WORD_BEFORE = regex.compile(r"\b(\p{Lu}\p{L}+)\.?\s{1,2}\Z", regex.REVERSE)
 _SENTENCES_OF_A_NAME = 3
 _PRONOUNS_OF_THINGS = {"it", "its"}
+_DESCRIPTION = regex.compile(r"[Tt]he(\s\p{Ll}[\p{L}-]*){1,3}(['’]s)?")
+_SURE = 0.7
 
 
 @dataclass(eq=False)
@@ -59,6 +61,7 @@ def identify(document: Document, sentences: Sentences, aliases: Aliases | None) 
         if named:
             main = _merge_within(named, owners, casts)
             main.pronouns += [span for span in cluster if _may_stand_for(document.text_of(span), main)]
+            main.pronouns += [span for span in cluster if _is_description(document, span, entities)]
     identities = list(dict.fromkeys(owners[span] for span in entities))
     _drop_drifted_pronouns(identities, sentences)
     return identities
@@ -131,6 +134,11 @@ def _drop_drifted_pronouns(identities: Sequence[Identity], sentences: Sentences)
                 sentences.number_of(span) + later for span in identity.names for later in range(_SENTENCES_OF_A_NAME)
             }
             identity.pronouns = [span for span in identity.pronouns if sentences.number_of(span) in named]
+
+
+def _is_description(document: Document, mention: Span, entities: Sequence[Span]) -> bool:
+    is_free = all(span.end <= mention.start or mention.end <= span.start for span in entities)
+    return bool(_DESCRIPTION.fullmatch(document.text_of(mention))) and (mention.score or 0.0) >= _SURE and is_free
 
 
 def _may_stand_for(word: str, identity: Identity) -> bool:

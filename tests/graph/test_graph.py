@@ -27,6 +27,11 @@ def test_a_name_inside_a_description_does_not_own_its_pronouns(graph_of):
     assert triples(graph_of("Tom Reed's son met a friend of Marta. He sued IBM. She sued IBM.", chains)) == []
 
 
+def test_a_description_stands_for_the_name_that_coreference_links_it_to(graph_of):
+    graph = graph_of("Tom left IBM. The company sued Halden.", [["IBM", "The company"]])
+    assert triples(graph) == [("IBM", "sued", "Halden")]
+
+
 def test_a_symmetric_fact_is_one_edge_and_a_mutual_one_is_two(graph_of):
     said = [f"{a} {verb} {b}." for verb in ("married", "sued") for a, b in (("Marta", "Tom"), ("Tom", "Marta"))]
     graph = graph_of(" ".join([*said, "Tom knows Marta."]))
