@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from transformers import Pipeline, PreTrainedModel
 
-from .cluster_names import cluster_names
 from .document import Document, Span
+from .english_linking import cluster_names
 from .inputs import is_one_input
 from .prediction import predict
 

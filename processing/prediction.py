@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from torch import Tensor
 
-from .cast import Aliases, read_aliases
+from .aliases import Aliases, read_aliases
 from .document import Document, Span
 from .inputs import Input, each_input
 from .questions import NamedLabels

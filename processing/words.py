@@ -12,8 +12,8 @@ from itertools import pairwise
 import regex
 
 from .document import Document, Span
-from .lines import line_ends, paragraph_ends
-from .sentences import is_finished, sentence_ends
+from .english_lines import line_ends, paragraph_ends
+from .english_sentences import is_finished, sentence_ends
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED_SCRIPTS}]]"

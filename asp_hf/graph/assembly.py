@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from networkx import MultiDiGraph
 
-from ..processing.cast import Aliases, Cast
-from ..processing.cluster_names import best_spelling
+from ..processing.aliases import Aliases
 from ..processing.document import Span
+from ..processing.english_cast import Cast
+from ..processing.english_linking import best_spelling
 from ..processing.questions import as_words
 from .findings import Findings
 from .identities import Identity

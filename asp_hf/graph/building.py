@@ -13,7 +13,7 @@ from tqdm.auto import tqdm
 
 from ..checkpoints.loading import load
 from ..formats import read_documents
-from ..processing.cast import Aliases, read_aliases
+from ..processing.aliases import Aliases, read_aliases
 from ..processing.document import DataError, Document
 from ..processing.inputs import each_input, read_input
 from ..processing.questions import NamedLabels

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, groupby
 from typing import Any
 
-from ..processing.cast import Aliases
+from ..processing.aliases import Aliases
 from ..processing.document import Document
 from ..processing.prediction import in_groups, predict
 from ..processing.questions import NamedLabels, Question

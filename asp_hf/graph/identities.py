@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 import regex
 
-from ..processing.cast import Aliases, Bearer, Cast
+from ..processing.aliases import Aliases
 from ..processing.document import Document, Span
-from ..processing.lexicon import GENDER_OF_PRONOUN, PRONOUNS
-from ..processing.proper_names import bare, differ, fullness, is_title, read_name, whole_name
+from ..processing.english_cast import Bearer, Cast
+from ..processing.english_lexicon import GENDER_OF_PRONOUN, PRONOUNS
+from ..processing.english_names import bare, differ, fullness, is_title, read_name, whole_name
 from ..processing.questions import as_words
 from .sentences import Sentences
 from .vocabulary import PEOPLE

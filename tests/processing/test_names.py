@@ -8,8 +8,7 @@ from tiny import TEXTS, random_model
 from transformers import pipeline
 
 from asp_hf import DataError, Document, Span, predict
-from asp_hf.processing.cluster_names import best_spelling, cluster_names
-from asp_hf.processing.clustering import link_by_name
+from asp_hf.processing.english_linking import best_spelling, cluster_names, link_by_name
 
 
 def clusters(mentions, antecedent, aliases=None):

@@ -9,7 +9,7 @@ import regex
 from tiny import find, tiny_processor
 
 from asp_hf import Document, Span
-from asp_hf.processing.possessives import without_possessive
+from asp_hf.processing.english_possessives import without_possessive
 from asp_hf.processing.words import WORD
 
 pytestmark = pytest.mark.filterwarnings("ignore:The backbone cannot read")

@@ -12,11 +12,10 @@ from typing import Self
 
 import regex
 
-from .document import DataError
-from .lexicon import FEMALE, FORMAL_TITLES, MALE, MARRIED_TITLES, PARTICLES
-from .proper_names import Name, agree, bare, combined, full_forms, fullness, is_acronym, read_name, whole_name
+from .aliases import Aliases, read_aliases
+from .english_lexicon import FEMALE, FORMAL_TITLES, MALE, MARRIED_TITLES, PARTICLES
+from .english_names import Name, agree, bare, combined, full_forms, fullness, is_acronym, read_name, whole_name
 
-Aliases = Mapping[str, Iterable[str]]
 _DOMINANCE = 4  # A short name stands for a full one that is this many times as common as its rivals.
 _HABIT = 5  # A name that is used this often is what someone is called, and no mere introduction or signature.
 
@@ -139,21 +138,6 @@ class Cast:
         """Where men and women of a family go by their titles, the surname alone is a man's."""
         is_plain = self._is_shared(name) and not name.is_titled
         return replace(name, gender=MALE) if is_plain and self._families[name.words[0]] == {MALE, FEMALE} else name
-
-
-def read_aliases(aliases: Aliases | None) -> dict[str, list[str]]:
-    """Each name with all its spellings, itself among them."""
-    if not isinstance(aliases, Mapping | None):
-        raise DataError('aliases map a name to its other names, as in {"Elizabeth Bennet": ["Lizzy", "Eliza"]}')
-    spellings, owners = {}, dict[str, str]()
-    for name, others in (aliases or {}).items():
-        spellings[name] = [name, *([others] if isinstance(others, str) or not isinstance(others, Iterable) else others)]
-        for spelling in spellings[name]:
-            if not isinstance(spelling, str) or not bare(spelling):
-                raise DataError(f"the aliases of {name!r} must be names, and {spelling!r} is none")
-            if (owner := owners.setdefault(bare(spelling).casefold(), name)) != name:
-                raise DataError(f"{spelling!r} is an alias of both {owner!r} and {name!r}; list it once")
-    return spellings
 
 
 def _families(names: Mapping[Name, int]) -> dict[str, set[str | None]]:

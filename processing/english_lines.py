@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex
 
-from .sentences import is_finished
+from .english_sentences import is_finished
 
 _LINE_BREAK = r"(?>\r\n|[\n\v\f\r\x85\u2028\u2029])"
 _BLANK_LINE = regex.compile(rf"{_LINE_BREAK}\h*+{_LINE_BREAK}|\u2029")

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import regex
 
-from .lexicon import (
+from .english_lexicon import (
     COMMON_WORDS,
     COMPANY_SUFFIXES,
     EPITHETS,
