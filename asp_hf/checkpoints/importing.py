@@ -1,7 +1,6 @@
 """Convert checkpoints of the authors' code (lyutyuh/ASP), holding one shard in memory at a time."""
 
 import json
-import logging
 import pickle
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any
 
 import torch
 from huggingface_hub import snapshot_download
-from huggingface_hub.constants import REPOCARD_NAME
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
@@ -22,8 +20,6 @@ from ..processing.processing_asp import ASPProcessor
 from .card import model_card
 from .model import ASPForStructuredPrediction, save_code
 from .original_heads import convert_heads
-
-logger = logging.getLogger(__name__)
 
 TOKENIZER = "google-t5/t5-small"  # The authors use this vocabulary with every backbone.
 _EMBEDDINGS = ("t5.shared.weight", "t5.encoder.embed_tokens.weight", "t5.decoder.embed_tokens.weight")
@@ -64,7 +60,7 @@ def import_checkpoint(
     save_code(folder, config)
     config.save_pretrained(folder)
     _processor(config, context).save_pretrained(str(folder))
-    model_card(config, title).save(folder / REPOCARD_NAME)
+    model_card(config, title).save(folder)
 
 
 def _backbone_config(source: Path, backbone: str | None) -> T5Config:
@@ -156,10 +152,9 @@ def _names(given: Sequence[str] | None, count: int, task: str, kind: str) -> lis
         raise DataError(f"the checkpoint has {count} {kind} labels, but {len(given)} names were given")
     if given is not None or not count:
         return list(given or ())
-    released = _RELEASED_LABELS[task, kind]
-    names = released if len(released) == count else [f"LABEL_{number}" for number in range(count)]
-    logger.warning("The checkpoint stores no names, so its %s labels are taken to be %s.", kind, ", ".join(names))
-    return names
+    likely = _RELEASED_LABELS[task, kind]
+    hint = f"; the authors' data files suggest --{kind}-labels {' '.join(likely)}" if len(likely) == count else ""
+    raise DataError(f"the checkpoint stores no names: give its {count} {kind} labels in the order of training{hint}")
 
 
 def _processor(config: ASPConfig, context: int) -> ASPProcessor:

@@ -65,15 +65,17 @@ def test_an_imported_model_decodes_as_the_original(task, layout, seed, tmp_path,
 def test_a_symmetric_relation_shifts_the_later_classes(tmp_path, command):
     original = Original("ere", 0)
     (source,) = save(original, tmp_path / "original", "safetensors")
-    command("import", source, tmp_path / "new", "--relation-labels", *RELATIONS, "--symmetric-relations", "R1")
+    labels = ["--entity-labels", *TYPES, "--relation-labels", *RELATIONS, "--symmetric-relations", "R1"]
+    command("import", source, tmp_path / "new", *labels)
     bias = original.rr_scorer[3].bias
     assert torch.equal(
         load(tmp_path / "new")[0].heads.links.output.bias, bias[[1, 2, 3, 3, 4, 5, 6, 7, 8, 9]] - bias[0]
     )
 
 
-def test_a_wrong_count_of_labels_leaves_nothing_behind(tmp_path, command):
+def test_no_labels_or_a_wrong_count_of_them_leaves_nothing_behind(tmp_path, command):
     (source,) = save(Original("ner", 0), tmp_path / "original", "safetensors")
+    assert "--entity-labels ORG LOC MISC PER" in command("import", source, tmp_path / "new")[2]
     status, _, error = command("import", source, tmp_path / "new", "--entity-labels", "PER")
     assert status == 1
     assert "has 4 entity labels, but 1 names" in error
@@ -89,7 +91,9 @@ def test_a_pickle_with_more_than_tensors_is_refused(tmp_path, command, backbone)
 
 def test_the_example_converts_and_predicts(tmp_path, script):
     (source,) = save(Original("ner", 0), tmp_path / "original", "safetensors")
-    output = script("examples/authors_checkpoint.py", source, tmp_path / "new", " ".join(WORDS))
+    output = script(
+        "examples/authors_checkpoint.py", source, tmp_path / "new", " ".join(WORDS), "--entity-labels", *TYPES
+    )
     (expected,) = predict(*load(tmp_path / "new"), [" ".join(WORDS)])
     assert [Span(e["start"], e["end"], e["entity_group"]) for e in json.loads(output)] == expected.entities != []
 
