@@ -27,6 +27,8 @@ def new_folder(path: Path) -> Iterator[Path]:
         draft.mkdir()
         with naming_write_errors(path):
             yield draft
+        if path.exists():
+            path.rmdir()  # Windows cannot rename onto a folder, even an empty one.
         draft.replace(path)
 
 

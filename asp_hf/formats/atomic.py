@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -59,6 +60,8 @@ def check_writable(path: Path, *, is_folder: bool = False) -> None:
 
 def _is_read_only(path: Path) -> bool:
     """The mode counts even for an administrator, whom the system would let through."""
+    if sys.platform == "win32" and path.is_dir():
+        return False  # There the mark means that a folder is customised, as Documents is, and forbids nothing.
     return not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222)
 
 

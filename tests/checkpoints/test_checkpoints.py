@@ -17,6 +17,7 @@ from transformers import AutoModel, AutoModelForSeq2SeqLM, pipeline
 
 import asp_hf
 from asp_hf import load, load_adapters, predict, prepare_model, train
+from asp_hf.checkpoints.folders import new_folder
 from asp_hf.formats import write_documents
 
 
@@ -184,3 +185,14 @@ for name in ("AutoModel", "AutoProcessor"):
     environment = {"HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
     run = subprocess.run([sys.executable, "-c", code, stored / "ner"], env=environment, capture_output=True, text=True)
     assert run.stdout.count("needs transformers>=5.27, not 5.17.0") == 2, run.stderr
+
+
+def test_an_empty_folder_is_filled_where_none_can_be_renamed_onto(tmp_path, monkeypatch):
+    def replace_as_on_windows(path, target):
+        assert not target.exists()
+        path.rename(target)
+
+    monkeypatch.setattr(type(tmp_path), "replace", replace_as_on_windows)
+    with new_folder(tmp_path) as draft:
+        (draft / "config.json").touch()
+    assert [file.name for file in tmp_path.iterdir()] == ["config.json"]
