@@ -4,15 +4,17 @@ The matrices are in PEFT's file. Format 1 and the 8-bit form keep them in one fi
 """
 
 from collections.abc import Container, Iterable, Iterator, Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import torch
+from huggingface_hub import try_to_load_from_cache
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 from transformers.utils import ADAPTER_SAFE_WEIGHTS_NAME, SAFE_WEIGHTS_NAME, cached_file
 
 BACKBONE, PEFT_PREFIX = "backbone.", "base_model.model."
+PEFT_FOLDER = "peft"  # Where a repository on the Hub keeps PEFT's files.
 DOWN, UP = ".lora_A.default.weight", ".lora_B.default.weight"
 SCALE = ".scale"  # Beside a matrix of 8-bit integers, the value of a step in each of its rows.
 _ACCESS_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "token")
@@ -26,10 +28,16 @@ def hub_options(options: Mapping[str, Any], *, same_folder: bool = True) -> dict
 
 
 def find_file(name: str, file: str, **options: Any) -> str | None:
-    """The local path of a model's file, if it has one."""
+    """The local path of a model's file, or None if it has no such file. Any other failure to fetch it is raised."""
     try:
         return cached_file(name, file, **hub_options(options))
-    except OSError:
+    except OSError as error:
+        # The library gives a cause unless the file is absent. Without a connection, the cache may know that it is.
+        path = PurePosixPath(options.get("subfolder") or "", file).as_posix()
+        if error.__cause__ and not try_to_load_from_cache(
+            name, path, options.get("cache_dir"), options.get("revision")
+        ):
+            raise
         return None
 
 
@@ -51,10 +59,10 @@ def read_tensors(path: str | Path, keys: Container[str] | None = None) -> Iterat
 
 def read_adapter(name: str, **options: Any) -> dict[str, Tensor]:
     """The heads and LoRA's matrices, under the names that they have in a model that is being trained."""
-    path = _needed_file(name, SAFE_WEIGHTS_NAME, options)
+    path = _needed_file(name, options, SAFE_WEIGHTS_NAME)
     weights = dict(read_tensors(path))
     if not any(key.endswith(DOWN) for key in weights):
-        path = _needed_file(name, ADAPTER_SAFE_WEIGHTS_NAME, options)
+        path = _needed_file(name, options, ADAPTER_SAFE_WEIGHTS_NAME, f"{PEFT_FOLDER}/{ADAPTER_SAFE_WEIGHTS_NAME}")
         for key, matrix in read_tensors(path):
             weights[BACKBONE + key.removeprefix(PEFT_PREFIX).removesuffix("weight") + "default.weight"] = matrix
     needed = {layer + part for layer in adapted_layers(weights) for part in (DOWN, UP)}
@@ -94,7 +102,8 @@ def merge(
     return weights | {key: tensor.float() for key, tensor in adapter.items()}
 
 
-def _needed_file(name: str, file: str, options: Mapping[str, Any]) -> str:
-    if Path(name).is_dir() and not find_file(name, file, **options):
-        raise ValueError(f"{name} is damaged: it lacks {file}.")
-    return str(cached_file(name, file, **hub_options(options)))
+def _needed_file(name: str, options: Mapping[str, Any], *places: str) -> str:
+    for place in places:
+        if path := find_file(name, place, **options):
+            return path
+    raise ValueError(f"{name} is damaged: it lacks {places[0]}.")

@@ -86,7 +86,8 @@ def test_shipped_code_neither_publishes_nor_uses_a_private_method_of_transformer
     private = {name for name in methods if re.match("_[a-z]", name)} - HOOKS - {*dir(Module)}
     for file in (*ROOT.glob("modeling/*.py"), *ROOT.glob("processing/*.py")):
         assert not private & {*re.findall(r"\w+", file.read_text(encoding="utf-8"))}, file
-        assert not any(name.startswith("huggingface_hub") for name in imports(file)), file
+        hub = {name for name in imports(file) if name.startswith("huggingface_hub")}
+        assert hub <= {"huggingface_hub.try_to_load_from_cache"}, file
 
 
 def test_the_trainers_private_hooks_that_we_replace_still_exist():

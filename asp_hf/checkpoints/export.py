@@ -5,24 +5,26 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub.constants import REPOCARD_NAME
 from safetensors.torch import save_file
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
-from ..modeling.adapters import BACKBONE, SCALE, find_file, read_adapter
+from ..modeling.adapters import BACKBONE, SCALE, read_adapter
 from ..modeling.configuration_asp import ASPConfig
 from ..modeling.loading import load_processor
-from .card import is_generated, model_card, with_source_card
+from .card import Card, model_card
+from .card_edits import read_edits, renewed_card
 from .catalogue import Name, locate
 from .lora import save_peft_files
 from .model import ASPForStructuredPrediction
+from .publishing import copy_licences
 
 _LEAST_ROUNDED = 2**14  # Smaller tensors, the output layers among them, would save little.
+_SOURCE_HEADING = "## From the card of the model that this was exported from"
 
 
 def export_whole(model: ASPForStructuredPrediction, folder: Path, title: str) -> None:
     model.save_pretrained(folder)
-    _write_card(model.config, model.name_or_path, folder, title)
+    _carry_terms(model.config, model.name_or_path, folder, title)
 
 
 def export_compact(name: Name, folder: Path, title: str, bits: int = 16) -> None:
@@ -42,15 +44,17 @@ def export_compact(name: Name, folder: Path, title: str, bits: int = 16) -> None
     _write_settings(config.to_diff_dict(), folder / CONFIG_NAME)
     base = {"base_model": config.base_model, "base_revision": config.base_revision}
     _write_settings(load_processor(location, config).to_dict() | base, folder / PROCESSOR_NAME)
-    _write_card(config, location, folder, title, with_code=False)
+    _carry_terms(config, location, folder, title, with_code=False)
 
 
-def _write_card(config: ASPConfig, source: str, folder: Path, title: str, with_code: bool = True) -> None:
-    card = model_card(config, title, with_code)
-    if path := find_file(source, REPOCARD_NAME):
-        text = Path(path).read_text(encoding="utf-8-sig")
-        card = card if is_generated(text, ASPConfig.from_pretrained(source)) else with_source_card(card, text)
-    card.save(folder / REPOCARD_NAME)
+def _carry_terms(config: ASPConfig, source: str, folder: Path, title: str, with_code: bool = True) -> None:
+    """What a user wrote about a model, such as its licence, still holds for an export of it."""
+    edits = read_edits(source)
+    text = model_card(config, title, with_code).text
+    if edits.own_text:
+        text += f"\n{_SOURCE_HEADING}\n\n{edits.own_text.removeprefix(_SOURCE_HEADING).strip()}\n"
+    Card(renewed_card(config, title, brought=edits).metadata, text).save(folder)
+    copy_licences(source, folder)
 
 
 def _in_eight_bits(key: str, matrix: torch.Tensor) -> dict[str, torch.Tensor]:

@@ -6,20 +6,20 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import torch
-from huggingface_hub import ModelCard
-from huggingface_hub.constants import REPOCARD_NAME
+from huggingface_hub.errors import LocalEntryNotFoundError
 from transformers import PreTrainedModel
 from transformers.dynamic_module_utils import custom_object_save
+from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
 
 from ..modeling import modeling_asp
-from ..modeling.adapters import BACKBONE
+from ..modeling.adapters import BACKBONE, hub_options
 from ..modeling.backbone import fuse_activations
 from ..modeling.configuration_asp import ASPConfig
 from ..modeling.heads import ASPHeads
 from ..processing.processing_asp import ASPProcessor
-from .card import model_card
+from .card_edits import NO_EDITS, read_edits, renewed_card
 from .folders import naming_write_errors
-from .publishing import PEFT_FILES, check_base_is_shared, open_repository, upload
+from .publishing import PEFT_FILES, check_base_is_shared, copy_licences, open_repository, upload
 
 _COMMIT_OPTIONS = ("repo_id", "private", "token", "commit_message", "create_pr")
 
@@ -49,6 +49,21 @@ class ASPForStructuredPrediction(modeling_asp.ASPForStructuredPrediction):
         fuse_activations(loaded)
         return model.eval()
 
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: str | PathLike[str], *args: Any, **kwargs: Any) -> Self:
+        """Load a whole model, or an adapter, which is merged into its base model.
+
+        Beside the library's options it takes `precision`, and any setting, which replaces the stored one.
+        """
+        name, options = str(pretrained_model_name_or_path), hub_options(kwargs)
+        base = ASPConfig.get_config_dict(name, **options)[0].get("base_model")
+        try:
+            return super().from_pretrained(name, *args, **kwargs)
+        except OSError as error:
+            if base and isinstance(error.__cause__, LocalEntryNotFoundError) and Path(name).is_dir():
+                raise OSError(f"The base model {base} is not in the cache, and cannot be fetched. {error}") from error
+            raise
+
     def save_pretrained(self, save_directory: str | PathLike[str], is_main_process: bool = True, **kwargs: Any) -> None:
         """Write a folder that loads on its own: weights, config, processor, code and card."""
         folder, pushes = Path(save_directory).resolve(), kwargs.pop("push_to_hub", False)
@@ -57,6 +72,8 @@ class ASPForStructuredPrediction(modeling_asp.ASPForStructuredPrediction):
             if is_main_process and not folder.is_file():
                 kwargs["state_dict"] = self._save_own_files(folder, kwargs.get("state_dict"))
             super().save_pretrained(save_directory, is_main_process, **kwargs)
+        if is_main_process:
+            _remove_stale_weights(folder)
         if pushes and is_main_process:
             check_base_is_shared(self.config)
             name, private = commit.pop("repo_id", folder.name), commit.pop("private", None)
@@ -65,29 +82,27 @@ class ASPForStructuredPrediction(modeling_asp.ASPForStructuredPrediction):
     def push_to_hub(
         self, repo_id: str, *, private: bool | None = None, token: str | bool | None = None, **options: Any
     ) -> Any:
-        """Upload what `save_pretrained` writes. A card that the repository already has stays."""
+        """Upload what `save_pretrained` writes. What you wrote in the repository's card or the model's own stays."""
         check_base_is_shared(self.config)
         repository, tags = open_repository(repo_id, private, token), options.pop("tags", None) or []
-        with TemporaryDirectory() as folder:
+        with TemporaryDirectory() as name:
+            folder, edits = Path(name), NO_EDITS
             self.save_pretrained(folder, max_shard_size=options.pop("max_shard_size", None) or "50GB")
-            card = self._published_card(repository, token)
-            card.data["tags"] = list(dict.fromkeys([*(card.data.get("tags") or ()), *tags]))
-            card.save(Path(folder, REPOCARD_NAME))
-            return upload(Path(folder), repository, token, **options)
-
-    def _published_card(self, repository: str, token: Any) -> ModelCard:
-        try:
-            card = ModelCard.load(repository, token=token)
-        except OSError:
-            return model_card(self.config, repository)
-        return card if card.data.get("pipeline_tag") else model_card(self.config, repository)  # Not a blank one.
+            if self.name_or_path and Path(self.name_or_path).is_dir():
+                edits = read_edits(self.name_or_path)
+                copy_licences(self.name_or_path, folder)
+            card = renewed_card(self.config, repository, brought=edits)
+            card.metadata["tags"] += [tags] if isinstance(tags, str) else tags
+            card.save(folder)
+            return upload(folder, repository, token, **options)
 
     def _save_own_files(self, folder: Path, weights: dict[str, torch.Tensor] | None) -> dict[str, torch.Tensor] | None:
         """Write what the library would not, and return the weights that are left for it."""
         folder.mkdir(parents=True, exist_ok=True)
+        edits = read_edits(folder)
+        if edits.generated or edits is NO_EDITS:  # Any other README is not a model's card.
+            renewed_card(self.config, folder.name, replaced=edits).save(folder)
         save_code(folder, self.config)
-        if not (folder / REPOCARD_NAME).exists():
-            model_card(self.config, folder.name).save(folder / REPOCARD_NAME)
         if not self.config.base_model:
             for name in PEFT_FILES:  # The library would apply an earlier adapter's to the whole model.
                 (folder / name).unlink(missing_ok=True)
@@ -102,3 +117,10 @@ class ASPForStructuredPrediction(modeling_asp.ASPForStructuredPrediction):
 def save_code(folder: Path, config: ASPConfig) -> None:
     """Copy the code that predicts, and name it in the config. The library asks for an instance, to find its class."""
     custom_object_save(object.__new__(modeling_asp.ASPForStructuredPrediction), folder, config)
+
+
+def _remove_stale_weights(folder: Path) -> None:
+    """The library removes an earlier model's shards, but not their index, nor a single file, which it would prefer."""
+    is_sharded = any(folder.glob("model-*-of-*.safetensors"))
+    if (stale := folder / (SAFE_WEIGHTS_NAME if is_sharded else SAFE_WEIGHTS_INDEX_NAME)).is_file():
+        stale.unlink()

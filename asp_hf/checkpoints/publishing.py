@@ -1,31 +1,31 @@
 """Upload a model's folder to the Hub, and nothing that may hold a secret, a pickle or a local path."""
 
-import json
+import shutil
+from fnmatch import fnmatchcase
 from pathlib import Path
 from pkgutil import iter_modules
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 from huggingface_hub.constants import REPOCARD_NAME
-from transformers.utils import ADAPTER_CONFIG_NAME, ADAPTER_SAFE_WEIGHTS_NAME
+from transformers.utils import ADAPTER_CONFIG_NAME, ADAPTER_SAFE_WEIGHTS_NAME, CONFIG_NAME
 
 from .. import modeling, processing
+from ..modeling.adapters import PEFT_FOLDER, find_file
 from ..modeling.configuration_asp import ASPConfig
-from .card import is_generated, model_card
+from .card_edits import Edits, read_edits, renewed_card
 
 PEFT_FILES = (ADAPTER_CONFIG_NAME, ADAPTER_SAFE_WEIGHTS_NAME)
-# Listing what is safe keeps out whatever else a run leaves in its folder, such as its arguments with the token in them.
-_MODEL_FILES = (
-    "*.safetensors",
-    "*.safetensors.index.json",
-    REPOCARD_NAME,
-    ADAPTER_CONFIG_NAME,
-    "config.json",
-    "processor_config.json",
-    "tokenizer*.json",
-    "*.model",
-)
+_LICENCES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "NOTICE")
+_WEIGHTS = ("model.safetensors", "model-*-of-*.safetensors", "heads.safetensors", "model.safetensors.index.json")
+_MODEL = (*_WEIGHTS, CONFIG_NAME, "generation_config.json", "processor_config.json", "tokenizer*.json", "*.model")
+_VERIFIER = [f"verifier/{name}" for name in _MODEL]
 _CODE = [f"{module.name}.py" for module in iter_modules([*modeling.__path__, *processing.__path__])]
+# Listing what is safe keeps out whatever else a run leaves in its folder, such as its arguments with the token in them.
+_PUSHED = (*_MODEL, *_VERIFIER, *_CODE, *_LICENCES, "handler.py", "requirements.txt")
+# If these stayed in a repository from an earlier model, they would be loaded in place of the new one's.
+_REPLACED = (*_WEIGHTS, *_VERIFIER, *PEFT_FILES, *(f"{PEFT_FOLDER}/{name}" for name in PEFT_FILES))
 
 
 def check_base_is_shared(config: ASPConfig) -> None:
@@ -42,31 +42,48 @@ def open_repository(name: str, private: bool | None, token: str | bool | None = 
     return repository
 
 
+def copy_licences(source: str, folder: Path) -> None:
+    for name in _LICENCES:
+        if path := find_file(source, name):
+            shutil.copyfile(path, folder / name)
+
+
 def upload(folder: Path, repository: str, token: str | bool | None = None, **options: Any) -> Any:
     """The options are those of `HfApi.create_commit`."""
     api, revision = HfApi(token=token), options.get("revision")
-    files = {file.name: file for pattern in (*_MODEL_FILES, *_CODE) for file in folder.glob(pattern)}
-    contents = files | _named_after(repository, folder)
     if revision and not options.get("create_pr") and not revision.startswith("refs/pr"):
         api.create_branch(repository, branch=revision, exist_ok=True)
-    stale = {*PEFT_FILES} & {*api.list_repo_files(repository, revision=revision)} - files.keys()
+    published = set(api.list_repo_files(repository, revision=revision))
+    card = renewed_card(
+        ASPConfig.from_pretrained(folder),
+        repository,
+        with_code=(folder / "modeling_asp.py").exists(),
+        replaced=_published_edits(api, repository, revision, published),
+        brought=read_edits(folder),
+    )
+    files: dict[str, Any] = _files_to_push(folder) | {REPOCARD_NAME: str(card).encode()}
+    for name in published.intersection(_LICENCES):  # Like its card, the repository's licence is the owner's to change.
+        files.pop(name, None)
+    stale = [name for name in published - files.keys() if any(fnmatchcase(name, pattern) for pattern in _REPLACED)]
     operations: list[Any] = [
-        *map(CommitOperationAdd, contents, contents.values()),
+        *map(CommitOperationAdd, files, files.values()),
         *map(CommitOperationDelete, sorted(stale)),
     ]
     options["commit_message"] = options.get("commit_message") or "Upload model"
     return api.create_commit(repository, operations, **options)
 
 
-def _named_after(repository: str, folder: Path) -> dict[str, bytes]:
-    """The files that differ on the Hub from those in the folder."""
-    config, files = ASPConfig.from_pretrained(folder), {}
-    card = folder / REPOCARD_NAME
-    if not card.exists() or is_generated(card.read_text(encoding="utf-8"), config):
-        files[REPOCARD_NAME] = str(model_card(config, repository, with_code=(folder / "modeling_asp.py").exists()))
-    if (folder / ADAPTER_CONFIG_NAME).exists():
-        # Given a Hub id, `AutoModel` loads whatever this key names, and would return a bare T5 with no heads. The
-        # config and the card still name the base model.
-        own = {"base_model_name_or_path": repository, "revision": None}
-        files[ADAPTER_CONFIG_NAME] = json.dumps(json.loads((folder / ADAPTER_CONFIG_NAME).read_bytes()) | own, indent=2)
-    return {name: text.encode() for name, text in files.items()}
+def _files_to_push(folder: Path) -> dict[str, Path]:
+    """By their names in the repository."""
+    files = {file.relative_to(folder).as_posix(): file for pattern in _PUSHED for file in folder.glob(pattern)}
+    # At the top of a repository, PEFT's config would make `AutoModel` load the base model, without the heads.
+    return files | {f"{PEFT_FOLDER}/{name}": folder / name for name in PEFT_FILES if (folder / name).exists()}
+
+
+def _published_edits(api: HfApi, repository: str, revision: str | None, published: set[str]) -> Edits:
+    """A failed download stops the push, since going on would erase the card. So the cache is an empty one."""
+    with TemporaryDirectory() as folder:
+        for name in published & {REPOCARD_NAME, CONFIG_NAME}:
+            path = api.hf_hub_download(repository, name, revision=revision, cache_dir=Path(folder, "cache"))
+            shutil.copyfile(str(path), Path(folder, name))
+        return read_edits(folder)

@@ -85,8 +85,8 @@ def test_pushed_models_load_by_name(whole, adapter, tmp_path):
         python(PUSHING, whole, adapter, tmp_path / "export", home=tmp_path, **variables)
         check_without_the_package("org/asp-t0-3b-coref", whole, tmp_path, **variables)
     for name, files in hub.repositories.items():
-        assert files.keys() - {*PEFT_FILES} == {file.name for file in whole.iterdir()}
-        assert files.keys() & PEFT_FILES == ({*PEFT_FILES} if name == "org/adapter" else set())
+        added = {f"peft/{file}" for file in PEFT_FILES if name == "org/adapter"}
+        assert files.keys() - {"handler.py", "requirements.txt"} == {file.name for file in whole.iterdir()} | added
         assert ModelCard(files["README.md"].decode()).data.pipeline_tag == "other"
         assert f'model="{name}"' in files["README.md"].decode()
 

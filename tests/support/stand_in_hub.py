@@ -48,6 +48,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(about | {"siblings": [{"rfilename": name} for name in files]})
         if re.fullmatch("/tree/[^/]+", rest):
             return self.reply([{"type": "file", "path": n, "size": len(b), "oid": digest(b)} for n, b in files.items()])
+        if rest.rpartition("/")[2] in self.server.failing:
+            return self.reply({}, 500)
         if (content := files.get(re.sub("^/resolve/[^/]+/", "", rest))) is not None:
             return self.reply(content, 200, {"ETag": f'"{digest(content)}"', "X-Repo-Commit": commit})
         return self.reply({}, 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": commit})
@@ -78,6 +80,7 @@ def digest(content):
 def stand_in_hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.repositories, server.private, server.url = {}, set(), f"http://127.0.0.1:{server.server_port}"
+        server.failing = set()  # The names of files whose download gives a server error.
         Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
