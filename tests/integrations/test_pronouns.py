@@ -3,7 +3,6 @@ import re
 import pytest
 
 from asp_hf import resolve_pronouns
-from asp_hf.integrations import pronouns
 
 
 def read(marked):
@@ -71,7 +70,3 @@ def test_offsets_lead_back_to_the_text():
     found = re.finditer("Ana Lima|met|Oslo", resolved)
     originals = [text[offsets[match.start()][0] : offsets[match.end() - 1][1]] for match in found]
     assert originals == ["Ana Lima", "She", "met", "her", "Oslo"]
-
-
-def test_the_first_module_still_has_it():
-    assert pronouns.resolve_pronouns is resolve_pronouns
