@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..processing.document import Span
+from ..processing.sentences import Sentences
 from .identities import Identity
-from .sentences import Sentences
 
 _BEYOND_DOUBT = 0.85
 _POSSESSIVES = {"his", "her", "its"}

@@ -9,9 +9,9 @@ from ..processing.aliases import Aliases
 from ..processing.document import Document
 from ..processing.prediction import in_groups, predict
 from ..processing.questions import NamedLabels, Question
+from ..processing.sentences import Sentences
 from .facts import Argument, Fact, has_stray_possessive, likeliest, with_ends
 from .identities import Identity, identify
-from .sentences import Sentences
 from .verification import JUDGE, Verifier, claim_of
 from .vocabulary import SHARED_SENTENCES
 

@@ -12,7 +12,7 @@ from ..processing.english_cast import Bearer, Cast
 from ..processing.english_lexicon import GENDER_OF_PRONOUN, PRONOUNS
 from ..processing.english_names import bare, differ, fullness, is_title, read_name, whole_name
 from ..processing.questions import as_words
-from .sentences import Sentences
+from ..processing.sentences import Sentences
 from .vocabulary import PEOPLE
 
 _WORD_BEFORE = regex.compile(r"\b(\p{Lu}\p{L}+)\.?\s{1,2}\Z", regex.REVERSE)

@@ -1,10 +1,10 @@
-"""The sentences that a graph quotes."""
+"""The sentences that are quoted as evidence for a fact."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from ..processing.document import Document, Span
-from ..processing.words import WORD, cut_words, split_sentences
+from .document import Document, Span
+from .words import WORD, cut_words, split_sentences
 
 _MOST_WORDS = 200  # A list without a full stop would otherwise join each name in it to all the others.
 
