@@ -12,7 +12,7 @@ import zipfile
 
 import pytest
 from format_samples import WITH_ENTITIES, WITH_RELATIONS, bioc, bioc_annotation, bioc_passage
-from test_formats_reading import (
+from one_sentence import (
     BRAT,
     ENTITIES,
     RELATIONS,

@@ -8,14 +8,14 @@ import re
 import zipfile
 
 import format_samples
+import one_sentence
 import pytest
-import test_formats_reading
 
 from asp_hf.formats import READ_FORMATS, WRITE_FORMATS, write_documents
 from asp_hf.processing.document import DataError
 
 ROUNDS = 40
-SAMPLES = test_formats_reading.SAMPLES | format_samples.WITH_ENTITIES | format_samples.WITH_RELATIONS
+SAMPLES = one_sentence.SAMPLES | format_samples.WITH_ENTITIES | format_samples.WITH_RELATIONS
 SAMPLES |= format_samples.OF_TEXTS
 PIECES = [*'\t\n\r ,;|"[]{}()<>#=\\_-.*:0', "", "\0", "\ufeff", "🚲", "-1", "9" * 30, "O", "B-", "text", "word", "[1]"]
 VALUES = [None, True, -1, 1.5, 10**30, "", "a", "\ud800", [], [None], [[]], ["a"], [[0, 1]], {}, {"a": []}, [{}]]

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from test_formats_reading import entities
+from one_sentence import entities
 
 from asp_hf.processing.document import DataError
 

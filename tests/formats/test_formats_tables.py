@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from format_samples import OF_TEXTS, WITH_ENTITIES, parquet, workbook
-from test_formats_reading import ENTITIES, TEXT, entities, lines
+from one_sentence import ENTITIES, TEXT, entities, lines
 
 from asp_hf.formats import formula_safe, load_dataset, read_documents, write_documents
 from asp_hf.processing.document import DataError, Document, Relation, Span

@@ -1,12 +1,12 @@
-"""One small file in each format that has no sample in `test_formats_reading`, all of the same sentence."""
+"""One small file in each format that has no sample in `one_sentence`, all of the same sentence."""
 
 import io
 import json
 
 import pyarrow
 import pyarrow.parquet
+from one_sentence import ANA, OSLO, REGIONS, TEXT, WORDS, conllu_row, lines
 from openpyxl import Workbook
-from test_formats_reading import ANA, OSLO, REGIONS, TEXT, WORDS, conllu_row, lines
 
 TAGS = ["B-PER", "I-PER", "O", "B-LOC", "O"]
 TRIPLES = [[0, 8, "PER"], [14, 18, "LOC"]]
