@@ -1,5 +1,6 @@
 """The one structure that readers, the processor, metrics and writers share. All offsets count characters."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
@@ -53,6 +54,7 @@ class Document:
         asked: The labels that were looked for, as `{"entities": [...], "relations": [...]}`. The document says
             nothing about any other label.
         links_only: Whether only the arguments of relations are marked, so that it teaches links and no brackets.
+        pages: Where each page of a PDF lies in the text, the blank ones too.
     """
 
     text: str
@@ -68,6 +70,7 @@ class Document:
     source: str | None = field(default=None, compare=False, repr=False)
     asked: dict[str, list[str]] | None = None
     links_only: bool = False
+    pages: list[Span] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -75,7 +78,7 @@ class Document:
         for name in _SPAN_LAYERS:
             self._check_spans(name, getattr(self, name))
         self._check_spans("clusters", self.mentions)
-        for name in ("words", "sentences", "speakers"):
+        for name in ("words", "sentences", "speakers", "pages"):
             if any(left.end > right.start for left, right in pairwise(getattr(self, name))):
                 raise self.error(f"the {name} overlap or are out of order")
         for relation in self.relations:
@@ -92,6 +95,10 @@ class Document:
     def text_of(self, span: Span) -> str:
         """The characters that the span covers."""
         return self.text[span.start : span.end]
+
+    def page_of(self, offset: int) -> dict[str, int]:
+        """`{"page": 3}` for a character on the third page, and `{}` if the text has no pages."""
+        return {"page": max(1, bisect_right(self.pages, offset, key=lambda page: page.start))} if self.pages else {}
 
     def unlabelled(self) -> Self:
         """A copy without the layers that models predict."""
@@ -147,10 +154,14 @@ class Document:
 
     def to_dict(self) -> dict[str, Any]:
         """One record of the JSON Lines format, without the empty layers."""
+
+        def with_pages(spans: list[Span]) -> list[dict[str, Any]]:
+            return [span | self.page_of(span["start"]) for span in _write_all(spans)]
+
         layers = {
-            "entities": _write_all(self.entities),
+            "entities": with_pages(self.entities),
             "relations": _write_all(self.relations),
-            "clusters": [_write_all(cluster) for cluster in self.clusters],
+            "clusters": [with_pages(cluster) for cluster in self.clusters],
             **{name: _write_all(getattr(self, name)) for name in _SPAN_LAYERS[1:]},
             "scheme": self.scheme,
             "asked": self.asked,
@@ -160,8 +171,8 @@ class Document:
         return identity | {"text": self.text} | {name: layer for name, layer in layers.items() if layer}
 
     def _check_spans(self, layer: str, spans: Iterable[Span]) -> None:
-        # Corpora do contain empty words, which keep their place in the numbering.
-        shortest = 0 if layer in ("words", "sentences") else 1
+        # Corpora do contain empty words, which keep their place in the numbering, as blank pages do.
+        shortest = 0 if layer in ("words", "sentences", "pages") else 1
         for span in spans:
             if type(span.start) is not int or type(span.end) is not int:
                 cause = "needs whole numbers as offsets"
@@ -196,7 +207,7 @@ class Document:
 
 
 _ASKED_LAYERS = ("entities", "relations")
-_SPAN_LAYERS = ("entities", "words", "sentences", "speakers", "annotations")
+_SPAN_LAYERS = ("entities", "words", "sentences", "speakers", "annotations", "pages")
 _TYPE_KEYS = ("type", "entity_group", "label_name", "label", "entity_type", "tag")
 
 

@@ -63,7 +63,7 @@ def test_the_dependencies_are_what_is_imported():
         return {re.match(r"[\w-]+", requirement)[0].lower().replace("_", "-") for requirement in requirements}
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    extras = [project["optional-dependencies"][extra] for extra in ("compare", "evaluate", "excel", "spacy")]
+    extras = [each for extra, each in project["optional-dependencies"].items() if extra != "dev"]
     modules = {name.partition(".")[0] for file in FILES for name in imports(file)} - sys.stdlib_module_names
     owners = packages_distributions()
     imported = names(owners[module][0] for module in modules - {"asp_hf"})

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from ..processing.document import Document
 from .columns import conll, conll2012, conllu
 from .corpora import bioc, dygie, hub_layouts, pubtator, spert
+from .documents import mail, pdf, web_page, word
+from .documents.whole_file import TEXT_SUFFIXES
 from .native import inline, jsonl, plain_text
 from .records import Record, read_json, recognises_json
 from .tables import delimited, excel, findings, parquet
@@ -57,6 +59,10 @@ class RecordFormat:
 FORMATS: dict[str, FileFormat | RecordFormat] = {
     "parquet": FileFormat(parquet.read, parquet.recognises, (".parquet",), has_records=True),
     "excel": FileFormat(excel.read, excel.recognises, excel.SUFFIXES, has_records=True),
+    "pdf": FileFormat(pdf.read, pdf.recognises, (".pdf",)),
+    "word": FileFormat(word.read, word.recognises, (".docx",)),
+    "html": FileFormat(web_page.read, web_page.recognises, web_page.SUFFIXES),
+    "mail": FileFormat(mail.read, mail.recognises, (".eml",)),
     "bioc": FileFormat(bioc.read_xml, bioc.recognises_xml),
     "brat": FileFormat(brat.read, brat.recognises, (".ann",)),
     "json": FileFormat(read_json, recognises_json, (".json", ".jsonl", ".ndjson", ".jsonlines"), has_records=True),
@@ -71,7 +77,7 @@ FORMATS: dict[str, FileFormat | RecordFormat] = {
         delimited.read, delimited.recognises, delimited.SUFFIXES, True, Writer(findings.write, findings.HOLDS)
     ),
     "inline": FileFormat(inline.read, inline.recognises),
-    "text": FileFormat(plain_text.read_whole, suffixes=(".txt", ".text", ".md")),
+    "text": FileFormat(plain_text.read_whole, suffixes=TEXT_SUFFIXES),
     "lines": FileFormat(plain_text.read_lines),
     "label-studio": RecordFormat(label_studio.parse, label_studio.recognises, label_studio.merge),
     "spacy": RecordFormat(spacy_data.parse, spacy_data.recognises),
@@ -85,3 +91,4 @@ FORMATS: dict[str, FileFormat | RecordFormat] = {
     "ontonotes": RecordFormat(hub_layouts.parse_ontonotes, hub_layouts.recognises_ontonotes),
     "dygie": RecordFormat(dygie.parse, dygie.recognises, writer=Writer(dygie.write, dygie.HOLDS)),
 }
+DOCUMENT_FORMATS = ("pdf", "word", "html", "mail")

@@ -3,27 +3,40 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
+from enum import Enum, auto
+from itertools import islice
 from pathlib import Path
 
-from ..processing.document import DataError
+from ..processing.document import DataError, Document
+from .catalogue import DOCUMENT_FORMATS
 from .compression import DAMAGE, plain_name
-from .detection import FORMAT_OF_SUFFIX, recognise
+from .detection import FORMAT_OF_SUFFIX, RECORD_FORMATS, detect_file, detect_record, recognise
 from .tables import findings
-from .text_file import STANDARD_INPUT, FilePath, Options, open_text
+from .text_file import STANDARD_INPUT, FilePath, Options, open_text, without_warnings
 from .tools.brat import sibling
 
 _CLUTTER = re.compile(
     r"""(?:readme|licen[cs]e)(?:\.\w+)? | desktop\.ini | thumbs\.db
-    | ~\$.* | \#.*\# | .*~ | .*\.(?:conf|bak|backup|old|orig|swp|te?mp|part|partial)""",
+    | ~\$.* | \#.*\# | .*~ | .*\.(?:conf|bak|backup|old|orig|swp|te?mp|part|partial|partial-journal)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _REMEDIES = {
     **dict.fromkeys((".tar", ".tgz", ".7z", ".rar", ".zst"), "unpack it first"),
     **dict.fromkeys((".xls", ".ods", ".numbers"), "save it as .xlsx or .csv"),
-    **dict.fromkeys((".pdf", ".doc", ".docx", ".odt"), "save its text as .txt"),
+    **dict.fromkeys((".doc", ".odt", ".rtf"), "save it as .docx or .pdf"),
+    **dict.fromkeys((".msg", ".mbox", ".pst"), "save each mail as .eml"),
     ".spacy": "save each doc.to_json() as a line of JSON",
 }
+_OUR_PAGE = b"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline';"
+_RECORDS_LOOKED_AT = 50
+
+
+class _Kind(Enum):
+    DATA = auto()
+    DOCUMENT = auto()  # PDF, Word, HTML or mail.
+    OTHER_TEXT = auto()  # Under a suffix that no format has. It is read only if there is nothing else.
+    STRAY = auto()  # Such as a picture, a backup, or the table or the page that an earlier run wrote.
 
 
 def find_files(path: Path, options: Options) -> tuple[list[FilePath], list[FilePath]]:
@@ -63,31 +76,51 @@ def _walk(folder: FilePath, visited: set[str]) -> Iterator[FilePath]:
 
 
 def _sort_out(paths: list[FilePath], options: Options) -> tuple[list[FilePath], list[FilePath]]:
-    """Text under a suffix that no format has, such as `.html` or `.eml`, is read only if there is nothing else."""
-    paths = [path for path in paths if _suffix(path) != ".txt" or not sibling(path, ".ann")]
-    ranks = [_rank(path, options) for path in paths]
-    wanted = max([1, *ranks])
-    files = [path for path, rank in zip(paths, ranks, strict=True) if rank == wanted]
+    """The files to read, and the stray ones."""
+    kinds = {path: _kind(path, options) for path in paths if _suffix(path) != ".txt" or not sibling(path, ".ann")}
+    found, data = set(kinds.values()), (path for path, kind in kinds.items() if kind is _Kind.DATA)
+    wanted = found & {_Kind.DATA, _Kind.DOCUMENT} or {_Kind.OTHER_TEXT}
+    # A PDF beside labelled data, such as the annotators' guidelines, would teach that it has nothing to find.
+    if _Kind.DOCUMENT in found and any(_has_labels(path, options) for path in data):
+        wanted = {_Kind.DATA}
+    files = [path for path, kind in kinds.items() if kind in wanted]
     if options.format in ("text", "lines"):
         files = [sibling(file, ".txt") or file if _suffix(file) == ".ann" else file for file in files]
-    return files, [path for path, rank in zip(paths, ranks, strict=True) if rank != wanted]
+    return files, [path for path, kind in kinds.items() if kind not in wanted]
 
 
-def _rank(path: FilePath, options: Options) -> int:
-    """2 for data, 1 for other text, and 0 for the rest, such as an earlier run's table of findings."""
+def _kind(path: FilePath, options: Options) -> _Kind:
     suffix = _suffix(path)
     if not path.is_file() or suffix in _REMEDIES or (_CLUTTER.fullmatch(path.name) and suffix != ".ann"):
-        return 0
-    if suffix in FORMAT_OF_SUFFIX and suffix != ".csv":
-        return 2
-    try:
-        # Latin-1 decodes any byte, so that data in the wrong encoding is refused later instead of skipped here.
-        with open_text(path, replace(options, encoding=options.encoding or "latin-1")) as file:
-            if suffix == ".csv":
-                return 0 if findings.recognises(file) else 2
-            return 2 if recognise(file) else 1
-    except DataError:
-        return 2 if suffix == ".csv" else 0
+        return _Kind.STRAY
+    format = FORMAT_OF_SUFFIX.get(suffix)
+    if format in (None, "html") or suffix == ".csv":
+        may_be_text = False
+        try:
+            with open_text(path, options) as file:
+                may_be_text = b"\0" not in file.head
+                if findings.recognises(file) or _OUR_PAGE in file.head:
+                    return _Kind.STRAY
+                format = format or recognise(file)
+        except DataError:  # Text in the wrong encoding counts as data, so that it is refused instead of skipped.
+            return _Kind.DATA if format or may_be_text else _Kind.STRAY
+    if format in DOCUMENT_FORMATS:
+        return _Kind.DOCUMENT if options.format in (None, format) else _Kind.OTHER_TEXT
+    return _Kind.DATA if format else _Kind.OTHER_TEXT
+
+
+def _has_labels(path: FilePath, options: Options) -> bool:
+    """Whether its first documents have spans that no model predicted. A fault is left for the reading to name."""
+    with (
+        suppress(ValueError, LookupError, TypeError, AttributeError),
+        without_warnings(),
+        open_text(path, options) as file,
+    ):
+        for item in islice(detect_file(file).read(file), _RECORDS_LOOKED_AT):
+            for each in [item] if isinstance(item, Document) else RECORD_FORMATS[detect_record(item)].parse(item):
+                if any(span.score is None for span in each.entities + each.mentions):
+                    return True
+    return False
 
 
 def _suffix(path: FilePath) -> str:

@@ -292,7 +292,7 @@ FAULTS = [
     ("a.jsonl.gz", gzip.compress(lines({"text": TEXT}).encode())[:-9], "this cannot be unpacked"),
     ("a.zip", "Ana left.", "this cannot be unpacked"),
     ("a.tar.gz", b"", ".tar files cannot be read; unpack it first"),
-    ("a.pdf", "%PDF-1.4", ".pdf files cannot be read"),
+    ("a.pdf", "%PDF-1.4", "this is not a readable PDF"),
 ]
 
 
@@ -320,7 +320,7 @@ def test_stray_files_in_a_folder_or_an_archive_are_counted(tmp_path, caplog):
 
 
 def test_a_folder_of_nothing_but_unusual_texts_is_read(tmp_path):
-    for name in ("1.eml", "2"):
+    for name in ("1.log", "2"):
         (tmp_path / name).write_text("Hi.")
     assert [each.id for each in read_documents(tmp_path)] == ["1", "2"]
 

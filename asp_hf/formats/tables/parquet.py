@@ -1,14 +1,17 @@
 """Parquet, through pyarrow."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from ...processing.document import DataError, Document
 from ..columns.cells import Origin, Row
 from ..records import Record
-from ..text_file import TextFile
+from ..text_file import MAX_RECORD_LENGTH, TextFile
 from . import table
+
+_MOST_ROWS, _MOST_BYTES = 1000, 2**27
 
 
 def recognises(file: TextFile) -> bool:
@@ -30,17 +33,38 @@ def with_label_names(value: Any, feature: Any) -> Any:
     return value
 
 
-def _rows(file: TextFile) -> Iterator[Row]:
+@contextmanager
+def opened(file: TextFile) -> Iterator[Any]:
+    """A `ParquetFile`, whose failures name the file."""
     from pyarrow import ArrowException, parquet
 
     try:
-        with parquet.ParquetFile(file.seekable()) as source:
-            schema = source.schema_arrow
-            features = _features(schema)
-            rows = (row for batch in source.iter_batches(1000, use_threads=False) for row in batch.to_pylist())
-            yield from table.numbered(schema.names, (with_label_names(row, features).values() for row in rows))
+        # Without a buffer, a whole row group is read at once, and many files are a single one.
+        with parquet.ParquetFile(file.seekable(), buffer_size=2**20, pre_buffer=False) as source:
+            yield source
+    except DataError:
+        raise
     except (ArrowException, OSError, ValueError, LookupError, OverflowError, TypeError) as error:
         raise DataError(f"{file.name}: this is not a readable Parquet file: {' '.join(str(error).split())}") from error
+
+
+def batches(source: Any, file: TextFile) -> Iterator[Any]:
+    """Arrow's record batches, of bounded size. A value that is stored once may stand in every row."""
+    for number in range(source.num_row_groups):
+        group = source.metadata.row_group(number)
+        columns = [group.column(index) for index in range(group.num_columns)]
+        largest = max((column.total_uncompressed_size for column in columns), default=0)
+        if largest > MAX_RECORD_LENGTH * max(1, group.num_rows):
+            raise DataError(f"{file.name}: a cell may hold {MAX_RECORD_LENGTH:,} bytes")
+        rows = min(_MOST_ROWS, 1 + _MOST_BYTES // (1 + largest))
+        yield from source.iter_batches(rows, row_groups=[number], use_threads=False)
+
+
+def _rows(file: TextFile) -> Iterator[Row]:
+    with opened(file) as source:
+        features = _features(source.schema_arrow)
+        rows = (with_label_names(row, features) for batch in batches(source, file) for row in batch.to_pylist())
+        yield from table.numbered(source.schema_arrow.names, (row.values() for row in rows))
 
 
 def _features(schema: Any) -> Mapping[str, Any]:

@@ -1,0 +1,38 @@
+"""What the readers of this folder share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ...processing.document import DataError, Document
+from ..compression import plain_name
+from ..text_file import MAX_RECORD_LENGTH, TextFile
+
+TEXT_SUFFIXES = (".txt", ".text", ".md")
+"""Whatever such a file looks like, it is not taken for a page or a mail, so that offsets index the file."""
+PARAGRAPH_BREAK = "\n\n"
+
+
+@contextmanager
+def reading(file: TextFile, kind: str) -> Iterator[None]:
+    """Give a library's failure the name of the file."""
+    try:
+        yield
+    except DataError:
+        raise
+    except ImportError:
+        raise DataError(f"{file.name}: reading this {kind} needs an extra: pip install 'asp-hf[documents]'") from None
+    except Exception as error:  # A damaged file fails with whatever error its parser has.
+        raise DataError(f"{file.name}: this is not a readable {kind}: {error}") from error
+
+
+def check_length(file: TextFile, length: int) -> None:
+    if length > MAX_RECORD_LENGTH:
+        raise DataError(f"{file.name}: a document may hold {MAX_RECORD_LENGTH:,} characters, with any markup")
+
+
+def document_of(file: TextFile, text: str, **layers: Any) -> Document:
+    """The id keeps the file's suffix, since `report.pdf` often lies beside `report.docx`."""
+    if not text.strip():
+        raise DataError(f"{file.name}: this has no text; if it is a scan or a picture, put it through OCR first")
+    return Document(text, id=file.stem and plain_name(file.path.name).name, source=file.name, **layers)
