@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ..formats import WRITE_FORMATS, read_documents, write_documents
+from ..formats.text_file import Options, open_text
 from ..formats.writing import default_format
-from ..processing.document import Document
+from ..processing.document import DataError, Document
 from .options import add_format_options, check_outputs, reading_options
 
-TO_HELP = "the format to write (default: csv for an output named so, else jsonl)"
-_READ_ONLY_SUFFIXES = (".xlsx", ".xls", ".parquet", ".zip")
+TO_HELP = "the format to write (default: the one that the output's suffix names, else jsonl)"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,14 +30,12 @@ def run(arguments: Namespace) -> None:
     source, inputs = Path(arguments.file), [arguments.file]
     if arguments.output and source.is_file() and source.resolve() == Path(arguments.output).resolve():
         documents = list(documents)
-        inputs = [] if _is_reversible(source, documents, format) else inputs
+        inputs = [] if _is_reversible(source, documents, format, arguments.encoding) else inputs
     check_outputs({"--output": arguments.output}, inputs)
     write_output(documents, arguments.output, format)
 
 
 def output_format(path: str | None, named: str | None) -> str:
-    if not named and path and Path(path).suffix.lower() in _READ_ONLY_SUFFIXES:
-        raise ValueError(f"{path}: {Path(path).suffix} files cannot be written; name a .csv or a .jsonl file")
     return named or default_format(path)
 
 
@@ -50,11 +48,15 @@ def write_output(documents: Iterable[Document], path: str | None, format: str) -
         print(f"{format} cannot hold {what}: {count}", file=sys.stderr)
 
 
-def _is_reversible(path: Path, documents: list[Document], format: str) -> bool:
+def _is_reversible(path: Path, documents: list[Document], format: str, encoding: str | None) -> bool:
     """Whether converting a file in place destroys nothing: its documents hold all of it, and `format` all of them."""
-    if format == "csv" or write_documents(documents, StringIO(), format):
+    if format in ("csv", "tsv") or write_documents(documents, StringIO(), format):
         return False
-    original = _content(path.read_text(encoding="utf-8-sig", errors="replace"))
+    try:
+        with open_text(path, Options(encoding=encoding)) as file:
+            original = _content(file.read())
+    except DataError:  # No format that can be written is anything but text.
+        return False
     for name in WRITE_FORMATS:
         write_documents(documents, copy := StringIO(), name)
         if _content(copy.getvalue()) == original:

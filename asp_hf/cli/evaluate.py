@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> None:
     check_outputs({"--output": arguments.output, "--html": arguments.html}, [arguments.file], models=[arguments.model])
     from ..render import render
 
-    gold = list(read_documents(arguments.file, **reading_options(arguments)))
+    gold = list(read_documents(arguments.file, **reading_options(arguments, "gold")))
     if not any(document.entities or document.clusters for document in gold):
         raise DataError(f"{arguments.file}: there are no labels to score against")
     predictor = Predictor(arguments)

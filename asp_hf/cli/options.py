@@ -11,6 +11,7 @@ from typing import Any
 
 from ..formats import READ_FORMATS
 from ..formats.atomic import check_writable
+from ..formats.doubts import Purpose
 from ..formats.files import files_read_from
 from ..formats.text_file import STANDARD_INPUT, Options
 
@@ -33,9 +34,10 @@ def add_format_options(parser: ArgumentParser) -> None:
     group.add_argument("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
 
 
-def reading_options(arguments: Namespace) -> dict[str, Any]:
-    """The keywords of `read_documents`, as in `read_documents(file, **reading_options(arguments))`."""
-    return {name: getattr(arguments, name, None) for name in vars(Options())}
+def reading_options(arguments: Namespace, purpose: Purpose | None = None) -> dict[str, Any]:
+    """The keywords of `read_documents`. A command that takes `--text` reads its files for their texts."""
+    options = {name: getattr(arguments, name, None) for name in vars(Options())}
+    return options | {"purpose": "texts" if "text" in arguments else purpose}
 
 
 def check_outputs(

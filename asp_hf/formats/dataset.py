@@ -1,6 +1,6 @@
 """Documents as a `datasets.Dataset`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..processing.rows import NO_ENTITIES
 from .reading import Source, read_documents
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from datasets import Dataset, Features
 
 
-def load_dataset(source: Source, **options: str | None) -> "Dataset":
+def load_dataset(source: Source, **options: Any) -> "Dataset":
     """Read as `read_documents` does, with its options, into a dataset whose rows `Document.from_dict` accepts."""
     from datasets import Dataset
 

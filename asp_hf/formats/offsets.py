@@ -6,13 +6,14 @@ own spans settle it: by the tool's copy of their text where there is one, and ot
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from unicodedata import category, normalize
 
 import regex
+
+from .doubts import Warnings
 
 _ASTRAL = "[\U00010000-\U0010ffff]"
 _BYTES = "UTF-8 bytes"
@@ -52,27 +53,36 @@ class Mark:
         return " ".join(text[start:end] for start, end in self.pieces)
 
     def is_misquoted(self, text: str) -> bool:
-        """Tools write a line break inside a quote as a space or as `\\n`, so white space is not compared."""
+        """Tools write a line break inside a quote as a space or as `\\n`, so white space is not compared.
+
+        Some corpora blank out a quote's punctuation.
+        """
         if self.quote is None:
             return False
         spellings = (self.quote, re.sub(r"\\[nr]", " ", self.quote))
-        return _essence(self.text_in(text)) not in map(_essence, spellings)
+        found = self.text_in(text)
+        is_blanked = _blanked(found) == _blanked(self.quote) and _blanked(found).strip()
+        return not is_blanked and _essence(found) not in map(_essence, spellings)
+
+    def describe_misquote(self, text: str, origin: int = 0) -> str:
+        start, end = origin + min(self.pieces)[0], origin + max(end for _, end in self.pieces)
+        return f"the span {start}-{end} should be {self.quote!r}, but the text there is {self.text_in(text)!r}"
 
 
-def in_characters(text: str, marks: list[Mark], warnings: Counter[str]) -> list[Mark]:
+def in_characters(text: str, marks: list[Mark], warnings: Warnings) -> list[Mark]:
     """The marks with offsets that count characters. They move only if another way of counting fits them better."""
     if not marks or not all(mark.has_whole_offsets for mark in marks):
         return marks
     if not text.isascii() or "\r\n" in text:
         marks = _best_reading(text, marks, warnings)
-    unquoted = (piece for mark in marks if mark.quote is None for piece in mark.pieces)
-    warnings["spans that look shifted, with a space at one end and part of a word at the other"] += sum(
-        _looks_shifted(text, *piece) for piece in unquoted
-    )
+    for start, end in (piece for mark in marks if mark.quote is None for piece in mark.pieces):
+        if _looks_shifted(text, start, end):
+            cause = f"the span {start}-{end}, {text[start:end]!r}, looks shifted"
+            warnings.doubt("spans that look shifted, with a space at one end and part of a word at the other", cause)
     return marks
 
 
-def _best_reading(text: str, marks: list[Mark], warnings: Counter[str]) -> list[Mark]:
+def _best_reading(text: str, marks: list[Mark], warnings: Warnings) -> list[Mark]:
     readings = {"characters": marks}
     for name in _COUNTINGS:
         # Bytes would shift spans in most languages, which is too bold a guess without a quote.
@@ -83,11 +93,13 @@ def _best_reading(text: str, marks: list[Mark], warnings: Counter[str]) -> list[
         return marks
     misfits = {name: _misfit(text, reading) for name, reading in readings.items()}
     best = [name for name in readings if misfits[name] == min(misfits.values())]
-    chosen = max(best, key=lambda name: warnings[_note(name)])  # Earlier texts of the file break a tie.
-    if len(best) > 1 and not warnings[_note(chosen)]:
-        warnings[f"texts whose offsets may count {' or '.join(best)}, read as the first"] += 1
-    elif chosen != "characters":
-        warnings[_note(chosen)] += 1
+    chosen = max(best, key=lambda name: warnings.habits[name])  # Earlier texts of the file break a tie.
+    if len(best) > 1 and not warnings.habits[chosen]:
+        cause = f"offsets may count {' or '.join(best)}"
+        warnings.doubt(f"texts whose {cause}, read as the first", f"the {cause}, which a span's `text` would settle")
+    else:
+        warnings.habits[chosen] += 1
+        warnings[f"texts whose offsets count {chosen}, which were converted"] += chosen != "characters"
     return readings[chosen]
 
 
@@ -107,8 +119,8 @@ def _essence(text: str) -> str:
     return normalize("NFC", "".join(text.split()))
 
 
-def _note(counting: str) -> str:
-    return f"texts whose offsets count {counting}, which were converted"
+def _blanked(text: str) -> str:
+    return re.sub(r"\W", " ", text)
 
 
 def _moved(text: str, marks: Sequence[Mark], counting: str) -> list[Mark] | None:

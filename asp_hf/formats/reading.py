@@ -11,10 +11,13 @@ from typing import Any
 from ..processing.document import DataError, Document
 from .catalogue import FORMATS
 from .detection import RECORD_FORMATS, detect_file, detect_record
+from .doubts import Purpose, Quotes, Warnings
 from .files import find_files
-from .records import Record
+from .ids import FileName, distinct_ids, names_of
+from .limits import check_size
+from .records import Record, RowNumber
 from .sources import dataset_records, fetch_dataset, is_dataset_id
-from .text_file import FilePath, Options, log_warnings, open_text
+from .text_file import FilePath, Options, located, log_warnings, logged, open_text
 
 Source = str | os.PathLike[str] | Iterable[Any]
 
@@ -28,6 +31,7 @@ def read_documents(
     columns: str | None = None,
     text_column: str | None = None,
     encoding: str | None = None,
+    purpose: Purpose | None = None,
 ) -> Iterator[Document]:
     """Read documents one at a time. What a document cannot hold is logged as a warning, with a count.
 
@@ -38,6 +42,8 @@ def read_documents(
         columns: The names of the columns of a tagged file, such as `word,_,_,ner`. Other formats ignore it.
         text_column: The column of a table, or the key of a record, that holds the text. Other formats ignore it.
         encoding: The encoding of text files, such as `cp1252` or `utf-16`. By default it is UTF-8.
+        purpose: `gold`, as in training, refuses labels that may be wrong instead of counting them. `texts`, as in
+            prediction, also gives the tasks that nobody annotated.
 
     Raises:
         DataError: For faulty input, with the file, the line or record, and the cause.
@@ -48,7 +54,9 @@ def read_documents(
         "a".encode(encoding or "utf-8")
     except LookupError:
         raise ValueError(f"unknown encoding {encoding!r}; use a name such as cp1252 or utf-16") from None
-    options = Options(format, columns, text_column, encoding)
+    if purpose not in (None, "gold", "texts"):
+        raise ValueError(f"unknown purpose {purpose!r}; choose gold or texts")
+    options = Options(format, columns, text_column, encoding, purpose)
     if not isinstance(source, str | os.PathLike):
         return _read_dataset(source, "the dataset", options)
     if isinstance(source, str) and is_dataset_id(source):
@@ -59,36 +67,62 @@ def read_documents(
         log_warnings(str(source), Counter({f"stray files skipped ({names})": len(strays)}))
     if not files:
         raise DataError(f"{source}: the folder has no files to read")
-    return (document for path in files for document in _read_file(path, options))
+    return _read_files(files, Path(source), options)
 
 
-def _read_file(path: FilePath, options: Options) -> Iterator[Document]:
+def _read_files(files: list[FilePath], root: Path, options: Options) -> Iterator[Document]:
+    """The files are one run of records, since a tool may spread its annotations of one text over several."""
+    quotes, names = Quotes(), names_of(files, root)
+    items = (item for path in files for item in _items_of(path, options, quotes, names.get(str(path))))
+    documents = _documents(items, options, options.format if options.format in RECORD_FORMATS else None, quotes)
+    return distinct_ids(documents, root) if names else documents
+
+
+def _items_of(path: FilePath, options: Options, quotes: Quotes, name: FileName | None) -> Iterator[Document | Record]:
+    """`name` is None for a file that is read alone."""
     with open_text(path, options) as file:
-        items = detect_file(file).read(file)
-        yield from _documents(items, options, options.format if options.format in RECORD_FORMATS else None)
+        file.warnings.quotes, file.stem = quotes, name.stem if name else file.stem
+        for item in detect_file(file).read(file):
+            file.size.restart()
+            yield _with_plain_id(item, f"{name.relative}:" if name else "")
+
+
+def _with_plain_id(item: Any, prefix: str) -> Any:
+    if isinstance(item, Document) and isinstance(item.id, RowNumber):
+        item.id = prefix + item.id
+    elif isinstance(item, Record) and isinstance(number := item.fields.get("id"), RowNumber):
+        item.fields = {**item.fields, "id": prefix + number}
+    return item
 
 
 def _read_dataset(dataset: Any, name: str, options: Options) -> Iterator[Document]:
     if options.format not in (None, *RECORD_FORMATS):
         raise DataError(f"{name}: {options.format} is a format of files, not of datasets")
-    warnings: Counter[str] = Counter()
-    yield from _documents(dataset_records(dataset, name, options, warnings), options, options.format)
-    log_warnings(name, warnings)
+    warnings = Warnings(options.purpose)
+    with logged(name, warnings):
+        records = (_with_plain_id(item, "") for item in dataset_records(dataset, name, options, warnings))
+        yield from _documents(records, options, options.format, warnings.quotes)
 
 
-def _documents(items: Iterable[Any], options: Options, format: str | None) -> Iterator[Document]:
+def _documents(items: Iterable[Any], options: Options, format: str | None, quotes: Quotes) -> Iterator[Document]:
     """Pass documents on, and parse records."""
 
     def format_of(item: Document | Record) -> str | None:
         return None if isinstance(item, Document) else format or detect_record(item)
 
     for name, run in groupby((_with_text(item, options.text_column) for item in items), format_of):
-        if name is None:
-            yield from run
-            continue
-        parsed = ((record, document) for record in run for document in _parse_record(record, name))
-        merge = RECORD_FORMATS[name].merge
-        yield from merge(parsed) if merge else (document for _, document in parsed)
+        for document in run if name is None else _parse_records(run, name):
+            with located(document.source):
+                check_size(len(document.text))
+            yield document
+    if options.purpose != "texts":
+        quotes.check()
+
+
+def _parse_records(records: Iterable[Record], format: str) -> Iterator[Document]:
+    parsed = ((record, document) for record in records for document in _parse_record(record, format))
+    merge = RECORD_FORMATS[format].merge
+    return merge(parsed) if merge else (document for _, document in parsed)
 
 
 def _with_text(item: Any, key: str | None) -> Any:
@@ -104,6 +138,7 @@ def _with_text(item: Any, key: str | None) -> Any:
 
 def _parse_record(record: Record, format: str) -> list[Document]:
     """Parsers trust a record to have the shape of their format; this is where it turns out not to."""
+    record.warnings.place = record.source
     try:
         documents = list(RECORD_FORMATS[format].parse(record))
     except DataError as error:

@@ -2,19 +2,25 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 from ..processing.document import DataError
+from .doubts import Warnings
+from .limits import MOST_PARTS
 from .text_file import TextFile
 
 _JSON_START = re.compile(r'\s*+(?:\{\s*+"|\[\s*+(?:\{|\[\s*+"|\]\s*+$|"(?:[^"\\]|\\.)*+"\s*+(?:,\s*+["{]|\]\s*+$)))')
 _LABEL_NAME = re.compile(r"(?i)(?:.*[ _])?(?:labels?|tags?|ner|ents|entit(?:y|ies)|spans?|annotations?|relations?)")
 # What `str.splitlines` takes for a line break, and the lone surrogates that UTF-8 cannot hold.
 _NEEDS_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+_MOST_CONTAINERS = 3 * MOST_PARTS  # An array holds many documents.
+
+
+class RowNumber(str):
+    """The id of a text that has none of its own: its number in its file."""
 
 
 @dataclass
@@ -27,11 +33,11 @@ class Record:
 
     fields: Mapping[str, Any]
     source: str
-    warnings: Counter[str]
+    warnings: Warnings
     read_keys: set[str] = field(default_factory=set)
 
     @classmethod
-    def of(cls, item: Any, source: str, warnings: Counter[str]) -> "Record":
+    def of(cls, item: Any, source: str, warnings: Warnings) -> "Record":
         """Besides an object, an item may be a bare text, or spaCy's pair of a text and an object."""
         if isinstance(item, str):
             item = {"text": item}
@@ -150,6 +156,8 @@ def _number(spelling: str) -> int | float:
 
 
 def _parse(text: str, file: TextFile, first_line: int) -> Any:
+    if len(text) > _MOST_CONTAINERS and text.count("[") + text.count("{") > _MOST_CONTAINERS:
+        raise file.error(first_line, f"a JSON value may hold {_MOST_CONTAINERS:,} lists and objects; use JSON Lines")
     try:
         return json.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:

@@ -1,7 +1,6 @@
 """Sources that are not files: datasets on the Hub or in memory, and data frames."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
@@ -11,6 +10,7 @@ from ..processing.document import DataError, Document
 from .columns.cells import Origin
 from .compression import plain_name
 from .detection import FORMAT_OF_SUFFIX
+from .doubts import Warnings
 from .records import Record
 from .tables import table
 from .tables.parquet import with_label_names
@@ -38,7 +38,7 @@ def fetch_dataset(source: str) -> Any:
         raise DataError(f"{source} is neither a file nor a dataset that can be loaded: {error}") from error
 
 
-def dataset_records(dataset: Any, name: str, options: Options, warnings: Counter[str]) -> Iterator[Document | Record]:
+def dataset_records(dataset: Any, name: str, options: Options, warnings: Warnings) -> Iterator[Document | Record]:
     """The rows of a dataset, with class labels turned into their names."""
     if hasattr(dataset, "itertuples"):  # A data frame, which would iterate over the names of its columns.
         rows = dataset.astype(object).where(dataset.notna(), None).itertuples(index=False)

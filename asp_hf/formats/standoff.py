@@ -1,11 +1,12 @@
 """What annotation tools have in common: character spans with ids, and relations between those ids."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
 from ..processing.document import DataError, Document, Relation, Span, type_in
+from .doubts import Warnings
+from .limits import check_size
 from .offsets import Mark, in_characters
 from .text_file import located
 
@@ -19,7 +20,7 @@ class Standoff:
         skipped: The keys of annotations that a document cannot hold. Links to them are counted and skipped.
     """
 
-    def __init__(self, warnings: Counter[str]) -> None:
+    def __init__(self, warnings: Warnings) -> None:
         self.warnings = warnings
         self.entities: list[Span] = []
         self.relations: list[Relation] = []
@@ -29,7 +30,7 @@ class Standoff:
         self._length = 0
 
     @classmethod
-    def of(cls, text: str, marks: Iterable[Mark], warnings: Counter[str]) -> "Standoff":
+    def of(cls, text: str, marks: Iterable[Mark], warnings: Warnings) -> "Standoff":
         labels = cls(warnings)
         labels.add_text(text, marks)
         return labels
@@ -50,6 +51,7 @@ class Standoff:
         start = self._length + len(self._parts[-1])
         self._parts.append(text)
         self._length = start + len(text)
+        check_size(self._length)
         for mark in in_characters(text, list(marks), self.warnings):
             with located(mark.where):
                 self._add_mark(mark, text, start)
@@ -79,13 +81,14 @@ class Standoff:
         Document(text, entities=[Span(*piece, mark.type) for piece in mark.pieces])  # Checks the offsets.
         pieces = sorted(mark.pieces)
         start, end = pieces[0][0], max(end for _, end in pieces)
+        self.warnings.quotes.count += mark.quote is not None
         # Tools store a span over a line break as two fragments.
         if any(text[left[1] : right[0]].strip() for left, right in pairwise(pieces)):
             self.warnings["discontinuous entities skipped"] += 1
             self.skipped.add(mark.key)
         elif mark.is_misquoted(text):
-            place = f"{origin + start}-{origin + end}"
-            raise DataError(f"the span {place} should be {mark.quote!r}, but the text there is {mark.text_in(text)!r}")
+            self.warnings.misquote(mark.describe_misquote(text, origin), mark.where)
+            self.skipped.add(mark.key)
         else:
             self.add_entity(mark.key, Span(origin + start, origin + end, mark.type))
 

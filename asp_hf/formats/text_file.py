@@ -6,7 +6,7 @@ import re
 import sys
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,17 +15,19 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from ..processing.document import DataError, legible
-from .compression import DAMAGE, compressor_for, plain_name
+from .compression import DAMAGE, MAGIC_NUMBERS, compressor_for, plain_name
+from .doubts import Purpose, Warnings
+from .limits import MOST_CHARACTERS, Size
 
 STANDARD_INPUT = Path("-")
-MAX_RECORD_LENGTH = 100_000_000
-"""The most characters in a line, or in a file that has to be read whole."""
 SAMPLE_LINES = 2000
 _SAMPLE_WIDTH = 5000
 _SAMPLE_LENGTH = 5_000_000
+_MOST_PEEKED_LINES = 50_000
+_CHUNK = 2**20
 
 # The "surrogateescape" handler turns each undecodable byte into one of these, which lets us name its line.
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _JOINED_FILE = re.compile("\ufeff(?![ \t])")
 
 logger = logging.getLogger(__name__)
@@ -41,6 +43,7 @@ class Options:
     columns: str | None = None
     text_column: str | None = None
     encoding: str | None = None
+    purpose: Purpose | None = None
 
 
 class Line(NamedTuple):
@@ -54,7 +57,7 @@ class TextFile:
     Attributes:
         suffix: In lower case, and without that of any compression.
         head: The first bytes.
-        warnings: How often its reader had to skip or assume something, by description.
+        size: What the lines since the last document add up to.
     """
 
     def __init__(self, binary: "io.BufferedReader[Any]", path: FilePath, options: Options) -> None:
@@ -63,22 +66,28 @@ class TextFile:
         self.stem = None if path == STANDARD_INPUT else plain_name(path.name).stem
         self.suffix = plain_name(path.name).suffix.lower()
         self.head = binary.peek()
-        self.warnings: Counter[str] = Counter()
+        self.warnings, self.size = Warnings(options.purpose), Size()
         self._peeked: list[Line] = []
         self._unread = self._read_lines()
 
     def __iter__(self) -> Iterator[Line]:
         """The lines, without the byte-order marks that remain where files were joined."""
         for line in chain(self._peeked, self._unread):
+            try:
+                self.size.add(len(line.text))
+            except DataError as error:
+                raise self.error(line.number, str(error)) from None
             yield Line(line.number, line.text[1:]) if _JOINED_FILE.match(line.text) else line
 
     def peek(self) -> Iterator[str]:
         """The lines that are not blank, read only as far as the caller looks."""
-        for index in count():
-            if index == len(self._peeked):
+        length = 0
+        for index in range(_MOST_PEEKED_LINES):
+            if index == len(self._peeked) and length <= MOST_CHARACTERS:
                 self._peeked.extend(islice(self._unread, 1))
             if index == len(self._peeked):
                 return
+            length += len(self._peeked[index].text)
             if not self._peeked[index].text.isspace():
                 yield self._peeked[index].text
 
@@ -93,13 +102,14 @@ class TextFile:
         return lines
 
     def read(self) -> str:
-        lines, length = [], 0
-        for line in chain(self._peeked, self._unread):
-            length += len(line.text)
-            if length > MAX_RECORD_LENGTH:
-                raise DataError(f"{self.name}: a file that is read whole may hold {MAX_RECORD_LENGTH:,} characters")
-            lines.append(line.text)
-        return "".join(lines)
+        parts = [line.text for line in self._peeked]
+        length, number = sum(map(len, parts)), len(parts) + 1
+        while length <= MOST_CHARACTERS and (part := self._decode(self._stream.read, _CHUNK, number)):
+            parts.append(part)
+            length, number = length + len(part), number + part.count("\n")
+        if length > MOST_CHARACTERS:
+            raise DataError(f"{self.name}: a file that is read whole may hold {MOST_CHARACTERS:,} characters")
+        return "".join(parts).removeprefix("\ufeff")
 
     def seekable(self) -> IO[bytes]:
         return self.binary if self.binary.seekable() else io.BytesIO(self.binary.read())
@@ -110,24 +120,34 @@ class TextFile:
     def error(self, line_number: int, cause: str) -> DataError:
         return DataError(f"{self.where(line_number)}: {cause}")
 
+    @cached_property
+    def _stream(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(self.binary, self.options.encoding or "utf-8", errors="surrogateescape", newline="")
+
     def _read_lines(self) -> Iterator[Line]:
-        encoding = self.options.encoding or "UTF-8"
-        refusal = f"this is not {encoding} text; name its encoding, as in --encoding cp1252 or --encoding utf-16"
-        stream = io.TextIOWrapper(self.binary, encoding, errors="surrogateescape", newline="")
         for number in count(1):
-            try:
-                text = stream.readline(MAX_RECORD_LENGTH + 1)
-            except UnicodeError:
-                raise self.error(number, refusal) from None
-            if len(text) > MAX_RECORD_LENGTH:
-                raise self.error(number, f"a line may hold {MAX_RECORD_LENGTH:,} characters")
-            if _UNDECODED_BYTE.search(text):
-                raise self.error(number, refusal)
-            if "\0" in text:
-                raise self.error(number, f"{refusal}, or remove the NUL character from this line")
+            text = self._decode(self._stream.readline, MOST_CHARACTERS + 1, number)
+            if len(text) > MOST_CHARACTERS:
+                raise self.error(number, f"a line may hold {MOST_CHARACTERS:,} characters")
             if not (text := text.removeprefix("\ufeff") if number == 1 else text):
                 return
             yield Line(number, text)
+
+    def _decode(self, read: Callable[[int], str], size: int, first_line: int) -> str:
+        try:
+            text = read(size)
+        except UnicodeError:
+            raise self._not_text(first_line) from None
+        if fault := _NOT_TEXT.search(text):
+            remedy = ", or remove the NUL character from this line" if fault[0] == "\0" else ""
+            raise self._not_text(first_line + text.count("\n", 0, fault.start()), remedy)
+        return text
+
+    def _not_text(self, number: int, remedy: str = "") -> DataError:
+        if suffix := next((suffix for magic, suffix in MAGIC_NUMBERS.items() if self.head.startswith(magic)), None):
+            return DataError(f"{self.name}: this is compressed; unpack it, or give a file whose name ends in {suffix}")
+        cause = f"this is not {self.options.encoding or 'UTF-8'} text"
+        return self.error(number, f"{cause}; name its encoding, as in --encoding cp1252 or --encoding utf-16{remedy}")
 
 
 @contextmanager
@@ -142,10 +162,22 @@ def open_text(path: FilePath, options: Options) -> Iterator[TextFile]:
                 io.FileIO(sys.stdin.fileno(), closefd=False) if piped else path.open("rb")
             )
             stream = stack.enter_context(compressor(stream, "rb")) if compressor else stream
-            yield (file := TextFile(io.BufferedReader(stream), path, options))
+            file = TextFile(io.BufferedReader(stream), path, options)
+            with logged(file.name, file.warnings):
+                yield file
         except damage as error:
             raise DataError(f"{path}: this cannot be unpacked: {error}") from None
-    log_warnings(file.name, file.warnings)
+
+
+@contextmanager
+def logged(name: str, warnings: Counter[str]) -> Iterator[None]:
+    """Log the warnings when the reading ends, even if its caller stops early."""
+    try:
+        yield
+    except GeneratorExit:
+        log_warnings(name, warnings)
+        raise
+    log_warnings(name, warnings)
 
 
 def log_warnings(name: str, warnings: Counter[str]) -> None:

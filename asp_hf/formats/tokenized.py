@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..processing.document import DataError, Document, Relation, Span
+from .limits import check_size
 from .text_file import located
 
 
@@ -56,6 +57,7 @@ class Tokenized:
         )
 
     def _check_words(self) -> None:
+        check_size(0, sum(len(sentence) for sentence in self.sentences if isinstance(sentence, list)))
         for sentence in self.sentences:
             if not isinstance(sentence, list) or not all(isinstance(word, str) for word in sentence):
                 raise DataError("the words of a sentence must be a list of strings")

@@ -4,15 +4,34 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
+from functools import partial
 from typing import Any, TextIO
 
 from ..processing.document import DataError, Document, Relation, Span
 from .atomic import atomic_write
-from .catalogue import FORMATS
+from .catalogue import FORMATS, Writer
 from .compression import plain_name
+from .tables import findings
 
 _WRITERS = {name: row.writer for name, row in sorted(FORMATS.items()) if row.writer}
+_WRITERS["tsv"] = Writer(partial(findings.write, separator="\t"), findings.HOLDS)
 WRITE_FORMATS = tuple(_WRITERS)
+_FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".conll2012": "conll2012"}
+_FORMAT_OF_SUFFIX |= dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll")
+_UNWRITABLE = (
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".parquet",
+    ".zip",
+    ".xml",
+    ".html",
+    ".pdf",
+    ".docx",
+    ".conllu",
+    ".ann",
+    ".spacy",
+)
 
 Destination = str | os.PathLike[str] | TextIO
 
@@ -24,7 +43,7 @@ def write_documents(
 
     Args:
         documents: Documents, or the results of a pipeline with their text, as in `{"text": text, **ere(text)}`.
-        format: One of `WRITE_FORMATS`. By default it is `csv` for a file that is named so, and otherwise `jsonl`.
+        format: One of `WRITE_FORMATS`. By default it is the one that the file's suffix names, or else `jsonl`.
 
     Returns:
         What the format could not hold, as in `{"relations": 455}`. Only `jsonl` holds everything.
@@ -42,8 +61,10 @@ def write_documents(
 
 
 def default_format(destination: Destination | None) -> str:
-    is_path = isinstance(destination, str | os.PathLike)
-    return "csv" if is_path and plain_name(str(destination)).suffix.lower() == ".csv" else "jsonl"
+    suffix = plain_name(str(destination)).suffix.lower() if isinstance(destination, str | os.PathLike) else ""
+    if suffix in _UNWRITABLE:
+        raise ValueError(f"{destination}: {suffix} files cannot be written; name a .csv or a .jsonl file")
+    return _FORMAT_OF_SUFFIX.get(suffix, "jsonl")
 
 
 def _as_documents(items: Any) -> Iterator[Document]:

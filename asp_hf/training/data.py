@@ -25,13 +25,15 @@ class Encoded(NamedTuple):
 
 def as_documents(data: Data, **format_options: Any) -> list[Document]:
     """Read a file, a Hub dataset id, a dataset or a data frame, or a list of those, of documents or of records."""
+    format_options["purpose"] = "gold"
     if isinstance(data, str | PathLike) or hasattr(data, "column_names") or hasattr(data, "itertuples"):
         return list(read_documents(data, **format_options))
     documents: list[Document] = []
     for kind, items in groupby(data, _kind_of):
         if kind != "other":
             format = "jsonl" if kind == "own record" else None
-            documents += read_documents(items, format=format, text_column=format_options.get("text_column"))
+            column = format_options.get("text_column")
+            documents += read_documents(items, format=format, text_column=column, purpose="gold")
         else:
             for item in items:
                 documents += [item] if isinstance(item, Document) else as_documents(item, **format_options)

@@ -168,7 +168,7 @@ def test_a_missing_library_names_the_extra(read, monkeypatch, name):
 
 @pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.eml"])
 def test_a_document_over_the_limit_is_refused(read, monkeypatch, name):
-    monkeypatch.setattr(whole_file, "MAX_RECORD_LENGTH", 20)
+    monkeypatch.setattr(whole_file, "MOST_CHARACTERS", 20)
     with pytest.raises(DataError, match=f"{name}: a document may hold 20 characters"):
         read(name, FILES[name])
 

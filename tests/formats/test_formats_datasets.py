@@ -22,10 +22,9 @@ def test_class_labels_name_the_tags():
         assert [document.entities for document in read_documents(dataset)] == [ENTITIES]
 
 
-def test_unnamed_tags_are_read_in_conll03_order_with_a_warning(caplog):
-    (document,) = read_documents(Dataset.from_dict({"tokens": [WORDS], "ner_tags": [[1, 2, 0, 5]]}))
-    assert document.entities == ENTITIES
-    assert "taken to mean O, B-PER, I-PER, B-ORG" in caplog.text
+def test_unnamed_tags_get_no_invented_names():
+    with pytest.raises(DataError, match="the numbers in 'ner_tags' have no names"):
+        list(read_documents(Dataset.from_dict({"tokens": [WORDS], "ner_tags": [[1, 2, 0, 5]]})))
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import json
 import lzma
 import random
 import re
+import signal
 import tracemalloc
 import unicodedata
 import zipfile
@@ -249,12 +250,10 @@ ANA = {"start": 0, "end": 3}
             "#begin document\nd 0 0 Ana - * - - - - (PERSON) -\n#end document\n",
             "named entities in column 11",
         ),
-        ("a.txt", "Ana\tPER\nleft\t_\n", "lines that end with a tag, read as text"),
         ("a.json", lines({"text": "Ana", "entities": [ANA | {"type": "a", "label": "b"}]}), "entities with a type"),
         ("a.tsv", "#FORMAT=WebAnno TSV 3\n#Text=Oslo\n1-1\t0-3\tAna\n", "sentences whose #Text= lacks their words"),
         ("a.csv", "text,label\nAna left.,news\n", "values in the column 'label' skipped"),
         ("a.txt", "7|t|Gout\n7\tCID\tD1\tD2\n", "relations between concepts, which name no mentions, skipped"),
-        ("a.xml", "<?xml version='1.0'?><p>Ana</p>", "files of XML or HTML, read as text with their markup"),
     ],
 )
 def test_labels_that_are_not_read_are_named(read, name, content, warning, caplog):
@@ -339,11 +338,16 @@ def test_a_folder_of_nothing_but_unusual_texts_is_read(tmp_path):
     ids=range(7),
 )
 def test_long_runs_are_read_in_one_pass(read, name, start, filler, end):
-    """A reader that went back over the run would not finish."""
+    """A reader that went back over the run would take hours. The alarm counts CPU time, and only ends such a hang."""
+    previous = signal.signal(signal.SIGVTALRM, lambda *_: pytest.fail("the reader goes back over the run"))
+    signal.setitimer(signal.ITIMER_VIRTUAL, 60)
     try:
         assert read(name, start + filler * 200_000 + end)
     except DataError as error:
         assert "line 2: expected a word's number" in str(error)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.txt", ""), ("a.csv", "id,text\n1,"), ("a.jsonl", '{"text": "')])

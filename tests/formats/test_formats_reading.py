@@ -30,7 +30,7 @@ from one_sentence import (
     task,
 )
 
-from asp_hf.formats import read_documents, text_file
+from asp_hf.formats import read_documents
 from asp_hf.processing.document import DataError
 
 
@@ -162,7 +162,7 @@ def test_brat_types_may_end_with_a_number(read):
         ("a.jsonl", lines({"text": TEXT, "spans": [], "answer": "reject"}), "rejected or ignored tasks skipped: 1"),
         ("a.jsonl", lines({"text": TEXT, "ents": [ANA]}), "lists under the unknown key 'ents' skipped: 1"),
         ("a.json", lines(task({"result": [], "was_cancelled": True})), "cancelled tasks skipped: 1"),
-        ("a.json", lines(task()), "tasks that nobody annotated, read as text without labels: 1"),
+        ("a.json", lines(task(), task({"result": []})), "tasks that nobody annotated skipped: 1"),
         ("a.json", lines(task({"result": []}, {"result": []})), "further annotations of the same task skipped: 1"),
         ("a.json", lines(task({"result": [{"type": "choices"}]})), "results of the type 'choices' skipped: 1"),
         ("a.json", lines({"sentences": [WORDS], "events": [[[[2, "Move"]]]]}), "events skipped: 1"),
@@ -229,15 +229,6 @@ def test_a_fault_is_named_with_its_place(read, name, content, message):
 def test_columns_that_do_not_fit(read, names, message):
     with pytest.raises(DataError, match=message):
         read("a.conll", "Oslo B-LOC\n", columns=names)
-
-
-def test_oversized_records_are_refused(read, monkeypatch):
-    monkeypatch.setattr(text_file, "MAX_RECORD_LENGTH", 50)
-    assert len(read("a.jsonl", GOOD * 10)) == 10
-    with pytest.raises(DataError, match="line 2: a line may hold 50 characters"):
-        read("a.jsonl", GOOD + lines({"text": "a" * 50}))
-    with pytest.raises(DataError, match="read whole may hold 50 characters"):
-        read("a.txt", "Oslo won the cup.\n" * 10)
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,9 @@ WITH_ENTITIES = {
     "spans.parquet": parquet({"text": TEXT, "entities": LABELLED}),
 }
 WITH_RELATIONS = {
+    "gliner.json": json.dumps(
+        [{"tokenized_text": WORDS, "ner": [[0, 1, "PER"], [3, 3, "LOC"]], "relations": [[0, 1, "Left"]]}]
+    ),
     "inline.txt": "[Ana Lima|PER] left [Oslo|LOC] . [Ana Lima|Left|Oslo]\n",
     "bioc.xml": bioc(
         bioc_passage(0, "Ana Lima", bioc_annotation("a", "PER", 0, "Ana Lima")),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...processing.document import DataError
+from ..doubts import Warnings
 from ..text_file import SAMPLE_LINES, Options
 
 _UNWRITABLE = re.compile("[ \t\r\n\0\ud800-\udfff]|^-(?=DOCSTART-)|^\ufeff")
@@ -15,11 +16,15 @@ _CAMEL_CASE = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
 class Row(NamedTuple):
-    """A blank row has no cells. `text` is its line, in which comments and markers are looked for."""
+    """A blank row has no cells. `text` is its line, in which comments and markers are looked for.
+
+    `width` counts the cells of a row of CSV, with the empty ones at its end.
+    """
 
     number: int
     cells: list[Any]
     text: str = ""
+    width: int = 0
 
 
 @dataclass
@@ -29,7 +34,7 @@ class Origin:
     name: str
     unit: str
     options: Options
-    warnings: Counter[str]
+    warnings: Warnings
 
     def where(self, number: int) -> str:
         return f"{self.name}, {self.unit} {number}"
@@ -40,9 +45,11 @@ class Origin:
 
 def first_rows(rows: Iterator[Row]) -> list[Row]:
     """Take enough rows to tell their layout."""
-    sample, filled, length = [], 0, 0
+    sample: list[Row] = []
+    filled = length = 0
     for row in rows:
-        sample.append(row)
+        if row.cells or not sample or sample[-1].cells:  # Several blank rows say no more than one.
+            sample.append(row)
         filled, length = filled + bool(row.cells), length + sum(len(cell) for cell in row.cells if type(cell) is str)
         if filled == SAMPLE_LINES or length > 5_000_000:
             break

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, takewhile
 from tempfile import TemporaryFile
 
-from ...processing.document import Document
+from ...processing.document import DataError, Document
+from ..limits import Size
 from ..splitting import split_into_words
-from ..tags import tags_from_spans
+from ..tags import is_tag, tags_from_spans
 from ..text_file import TextFile, located
 from ..tokenized import Tokenized, WordSpan
 from .cells import Origin, Row, as_cell, first_rows, split_cells
@@ -60,8 +61,10 @@ def read_rows(rows: Iterator[Row], origin: Origin) -> Iterator[Document]:
         return
     with located(origin.name):
         layout = sample.infer_layout(origin.warnings) if spec is None else sample.name_layout(spec)
-    items = _split_sentences(_checked(chain(first, rows), layout, origin), layout)
+    size = Size()
+    items = _split_sentences(_checked(_measured(chain(first, rows), size, origin), layout, origin), layout)
     for start, sentences in _group_sentences(items):
+        size.restart()
         yield _tokenized(sentences, layout, start.id).to_document_from(origin.where(start.number))
 
 
@@ -86,9 +89,31 @@ def _split_lines(lines: Iterable[tuple[int, str]], sample: list[str]) -> Iterato
     """A spreadsheet puts quotes around some cells. Unlike a corpus, it leaves no quote bare."""
     cells = (cell for line in sample if '"' in line and not line.startswith("# ") for cell in split_cells(line))
     is_from_spreadsheet = all(_QUOTED.fullmatch(cell) for cell in cells if '"' in cell)
+    width = _width_with_empty_cells(sample)
     for number, line in lines:
         row = Row(number, split_cells(line) if line.strip() else [], line)
+        if row.cells and "\t" in line and not line.startswith("# "):
+            row.cells.extend([""] * (width - len(row.cells)))
         yield row._replace(cells=_unquoted(row.cells)) if is_from_spreadsheet and '"' in line and "\t" in line else row
+
+
+def _width_with_empty_cells(sample: list[str]) -> int:
+    """How many cells the rows have if their last may be empty: as many as a header, or as all rows have tabs for."""
+    lines = [line for line in sample if "\t" in line.strip() and not line.startswith(("#", DOCUMENT_START))]
+    rows = list(map(split_cells, lines))
+    if len({line.count("\t") for line in lines}) == 1:
+        return max(map(len, rows))
+    above_tags = list(takewhile(lambda cells: not any(map(is_tag, cells)), rows))
+    return len(rows[0]) if len(above_tags) == 1 < len(rows) else 0
+
+
+def _measured(rows: Iterable[Row], size: Size, origin: Origin) -> Iterator[Row]:
+    for row in rows:
+        try:
+            size.add(len(row.text), bool(row.cells))
+        except DataError as error:
+            raise origin.error(row.number, str(error)) from None
+        yield row
 
 
 def _unquoted(cells: list[str]) -> list[str]:

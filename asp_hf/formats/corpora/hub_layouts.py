@@ -5,20 +5,24 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
-from ...processing.document import DataError, Document
+from ...processing.document import DataError, Document, Relation
 from ..records import Record
 from ..tags import STANDARD, are_bare_labels, find_spelling, spans_from_bare_labels
 from ..tokenized import Tokenized, WordSpan, speaker_name
 
-_TAG_KEYS = ("ner_tags", "tags", "labels")
+_USUAL_TAG_KEYS = ("ner_tags", "tags", "labels")
 _OTHER_TAG_KEYS = ("ner", "ner_labels", "label", "tag", "bio", "iob", "entities")
-_CONLL03_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC", "B-MISC", "I-MISC")
+TAG_KEYS = {*_USUAL_TAG_KEYS, *_OTHER_TAG_KEYS}
 
 
 def recognises_tags(record: Record) -> bool:
     has_words = record.first_present("tokens") or isinstance(record.first_item("words"), str)
-    is_aside = not isinstance(record.fields.get("tokens") or [], list) or record.first_item_has("tokens", "start")
+    is_aside = record.fields.get("tokens") and not isinstance(record.first_item("tokens"), str)
     return bool(has_words) and not ("text" in record.fields and is_aside)
+
+
+def recognises_gliner(record: Record) -> bool:
+    return "tokenized_text" in record.fields
 
 
 def recognises_litbank(record: Record) -> bool:
@@ -32,7 +36,7 @@ def recognises_ontonotes(record: Record) -> bool:
 def tag_key(record: Record) -> str | None:
     """The key of the tags. Under a less usual name, only a list of strings counts."""
     others = (key for key in _OTHER_TAG_KEYS if isinstance(record.first_item(key), str))
-    return record.first_present(*_TAG_KEYS) or next(others, None)
+    return record.first_present(*_USUAL_TAG_KEYS) or next(others, None)
 
 
 def parse_tags(record: Record) -> Iterator[Document]:
@@ -43,6 +47,14 @@ def parse_tags(record: Record) -> Iterator[Document]:
     if len(tags) != len(words):
         raise DataError(f"there are {len(words)} words but {len(tags)} tags")
     yield Tokenized([words], record.identifier("id"), _decode(tags)).to_document()
+
+
+def parse_gliner(record: Record) -> Iterator[Document]:
+    """`tokenized_text`, `ner` of `[first word, last word, label]`, and `relations` of `[head, tail, label]`."""
+    entities = [WordSpan(first, last + 1, label) for first, last, label in record.list_of("ner")]
+    links = record.list_of("relations") if isinstance(record.first_item("relations"), list | tuple) else []
+    relations = [Relation(head, tail, label) for head, tail, label in links]
+    yield Tokenized([record["tokenized_text"]], record.identifier("id"), entities, relations).to_document()
 
 
 def parse_litbank(record: Record) -> Iterator[Document]:
@@ -68,12 +80,9 @@ def parse_ontonotes(record: Record) -> Iterator[Document]:
 
 def _named_tags(record: Record, key: str) -> list[str]:
     tags = record.list_of(key)
-    if all(isinstance(tag, str) for tag in tags):
-        return tags
-    if key != "ner_tags" or not all(tag in range(len(_CONLL03_TAGS)) for tag in tags):
+    if not all(isinstance(tag, str) for tag in tags):
         raise DataError(f"the numbers in {key!r} have no names; store the tags as strings, or cast them to ClassLabel")
-    record.warnings[f"records whose numbered tags were taken to mean {', '.join(_CONLL03_TAGS)}"] += 1
-    return [_CONLL03_TAGS[tag] for tag in tags]
+    return tags
 
 
 def _decode(tags: list[str]) -> list[WordSpan]:

@@ -7,7 +7,8 @@ from email import message_from_bytes, policy
 from typing import Any
 
 from ...processing.document import DataError, Document
-from ..text_file import MAX_RECORD_LENGTH, TextFile
+from ..limits import MOST_CHARACTERS
+from ..text_file import TextFile
 from . import web_page
 from .whole_file import PARAGRAPH_BREAK, TEXT_SUFFIXES, check_length, document_of, reading
 
@@ -23,7 +24,7 @@ def recognises(file: TextFile) -> bool:
 
 def read(file: TextFile) -> Iterator[Document]:
     with reading(file, "mail"):
-        content = file.binary.read(MAX_RECORD_LENGTH + 1)
+        content = file.binary.read(MOST_CHARACTERS + 1)
         check_length(file, len(content))
         if b"\0" in content[:4]:
             raise ValueError("it is binary, or was saved as UTF-16; save it from a mail program")

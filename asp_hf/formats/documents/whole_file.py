@@ -6,7 +6,8 @@ from typing import Any
 
 from ...processing.document import DataError, Document
 from ..compression import plain_name
-from ..text_file import MAX_RECORD_LENGTH, TextFile
+from ..limits import MOST_CHARACTERS
+from ..text_file import TextFile
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
 """Whatever such a file looks like, it is not taken for a page or a mail, so that offsets index the file."""
@@ -27,8 +28,8 @@ def reading(file: TextFile, kind: str) -> Iterator[None]:
 
 
 def check_length(file: TextFile, length: int) -> None:
-    if length > MAX_RECORD_LENGTH:
-        raise DataError(f"{file.name}: a document may hold {MAX_RECORD_LENGTH:,} characters, with any markup")
+    if length > MOST_CHARACTERS:
+        raise DataError(f"{file.name}: a document may hold {MOST_CHARACTERS:,} characters, with any markup")
 
 
 def document_of(file: TextFile, text: str, **layers: Any) -> Document:

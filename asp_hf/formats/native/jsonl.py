@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from typing import Any
+from unicodedata import normalize
 
-from ...processing.document import Document, type_in
+from ...processing.document import DataError, Document, type_in
 from ..offsets import Mark, in_characters
 from ..records import Record, to_json
 
 _KEYS = {field.name for field in fields(Document)}
+_LISTS_OF_OBJECTS = ("entities", "relations", "words", "sentences", "speakers", "annotations")
 _SPAN_KEYS = {"start", "end", "score", "id", "text", "word"}
 
 
@@ -19,6 +21,11 @@ def recognises(record: Record) -> bool:
 
 def parse(record: Record) -> Iterator[Document]:
     record.read_keys |= _KEYS
+    if record["text"] is None and not (record.fields.get("entities") or record.fields.get("clusters")):
+        record.warnings["records without a text skipped"] += 1
+        return
+    if key := next((key for key in _LISTS_OF_OBJECTS if isinstance(record.first_item(key), str | int)), None):
+        raise DataError(f"{key!r} must be a list of objects, not of values such as {record.first_item(key)!r}")
     entities = record.list_of("entities")
     for entity in entities:
         if isinstance(entity, Mapping) and type_in(entity) is None:
@@ -43,7 +50,13 @@ def _in_characters(entities: list[Any], record: Record) -> list[Any]:
     if not isinstance(text, str) or not all(mark.has_whole_offsets for mark in marks):
         return entities  # `Document` refuses these, and says why.
     marks = in_characters(text, marks, record.warnings)
-    # No error, since token classifiers give a word as their tokenizer spells it.
-    record.warnings["entities whose word is not the text at their offsets"] += sum(m.is_misquoted(text) for m in marks)
+    for mark in marks:
+        if mark.is_misquoted(text) and _letters(mark.quote or "") != _letters(mark.text_in(text)):
+            record.warnings.doubt("entities whose word is not the text at their offsets", mark.describe_misquote(text))
     bounds = (mark.pieces[0] for mark in marks)
     return [{**entity, "start": start, "end": end} for entity, (start, end) in zip(entities, bounds, strict=True)]
+
+
+def _letters(word: str) -> str:
+    """Token classifiers give a word as their tokenizer spells it, such as `##son` or `jose`."""
+    return "".join(filter(str.isalnum, normalize("NFKD", word.lstrip("Ġ")).casefold()))

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ...processing.document import Document
 from ..columns.cells import MOST_CELLS, Origin, Row, column_names
+from ..limits import MOST_CHARACTERS
 from ..records import Record
-from ..text_file import MAX_RECORD_LENGTH, Line, TextFile
+from ..text_file import Line, TextFile
 from . import findings, table
 
 SUFFIXES = (".csv", ".tsv", ".tab")
@@ -77,7 +78,7 @@ def _sample_rows(file: TextFile, dialect: _Dialect, size: int | None = None) -> 
 
 def _split(lines: Iterable[Line], dialect: _Dialect, file: TextFile, is_sample: bool = False) -> Iterator[Row]:
     """Files of tabs or of one column are often written without quoting, so there a stray quote is text."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_LENGTH))
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_CHARACTERS))
     unread, again, taken = iter(lines), deque[Line](), list[Line]()
     is_fenced = any(map(_MARKDOWN_FENCE.fullmatch, file.sample[:1]))
 
@@ -92,7 +93,7 @@ def _split(lines: Iterable[Line], dialect: _Dialect, file: TextFile, is_sample: 
             iter(take, None), delimiter=dialect.separator, skipinitialspace=dialect.is_padded, strict=True
         )
         try:
-            cells = next(reader)
+            cells: list[str] | None = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
@@ -103,9 +104,35 @@ def _split(lines: Iterable[Line], dialect: _Dialect, file: TextFile, is_sample: 
             if dialect.separator not in ("\t", _ONE_COLUMN) and not is_sample:
                 cause = f'the quotes of this row do not match ({error}); write a quote inside a quoted cell as ""'
                 raise file.error(taken[0].number, cause) from None
+            cells = None
+        if cells is None or _are_whole_rows(taken, dialect.separator):
+            file.warnings["quotations over several rows, read as separate rows"] += bool(cells) and not is_sample
             again.extendleft(reversed(taken[1:]))
             cells = taken[0].text.rstrip("\r\n").split(dialect.separator)
         if len(cells) > MOST_CELLS:
             raise file.error(taken[0].number, f"a row may have {MOST_CELLS:,} cells; for plain text say --format text")
         if not (is_fenced and _MARKDOWN_FENCE.fullmatch(taken[0].text)):
-            yield table.row_of(taken[0].number, cells)
+            if cells:
+                file.size.restart()
+            # Tabs at the end of a line are white space, which says nothing about its width.
+            yield table.row_of(taken[0].number, cells)._replace(width=len(cells) if dialect.separator != "\t" else 0)
+
+
+def _are_whole_rows(lines: list[Line], separator: str) -> bool:
+    """Whether the lines of what seems one quoted cell are rows, the first with a text that opens a quotation.
+
+    Ids that count on show it. With tabs, which texts seldom hold, so does an equal width.
+    """
+    rows = [line.text.split(separator) for line in lines if line.text.strip()] if lines[1:] else []
+    if len(rows) < 2 or not all(cells[1:] for cells in rows):
+        return False
+    ids = [int(cells[0]) for cells in rows if re.fullmatch(r"\d{1,18}", cells[0])]
+    if len(ids) == len(rows) and (separator == "\t" or ids == list(range(ids[0], ids[0] + len(ids)))):
+        return _holds_separator(lines, separator)
+    is_even = len(set(map(len, rows))) == 1 and not (rows[0][0].isdigit() and len(ids) < len(rows))
+    return separator == "\t" and is_even and _holds_separator(lines, separator)
+
+
+def _holds_separator(lines: list[Line], separator: str) -> bool:
+    cells = next(csv.reader((line.text for line in lines), delimiter=separator))
+    return any(separator in cell and re.search("[\r\n]", cell) for cell in cells)

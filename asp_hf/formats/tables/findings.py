@@ -16,7 +16,7 @@ _FORMULA_START = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*+[=+\-@＝＋－＠]"
 
 
 def recognises(file: TextFile) -> bool:
-    return file.head.startswith(",".join(HEADER).encode())
+    return file.head.startswith(tuple(separator.join(HEADER).encode() for separator in ",\t"))
 
 
 def formula_safe(cell: Any) -> Any:
@@ -24,13 +24,13 @@ def formula_safe(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA_START.match(cell) else cell
 
 
-def write(documents: Iterable[Document], lost: Counter[str]) -> Iterator[str]:
+def write(documents: Iterable[Document], lost: Counter[str], separator: str = ",") -> Iterator[str]:
     """A document without an id is known by its number, counting from 1."""
-    yield _line(dict(zip(HEADER, HEADER, strict=True)))
+    yield _line(dict(zip(HEADER, HEADER, strict=True)), separator)
     for number, document in enumerate(documents, start=1):
         lost["documents in which nothing was found"] += not (document.entities or document.clusters)
         for row in _rows(document):
-            yield _line({"document": number if document.id is None else document.id, **row})
+            yield _line({"document": number if document.id is None else document.id, **row}, separator)
 
 
 def _rows(document: Document) -> Iterator[dict[str, Any]]:
@@ -47,8 +47,9 @@ def _rows(document: Document) -> Iterator[dict[str, Any]]:
             yield {"kind": "mention", "type": mention.type, "score": mention.score, "cluster": number} | place(mention)
 
 
-def _line(row: dict[str, Any]) -> str:
+def _line(row: dict[str, Any], separator: str) -> str:
     line = io.StringIO()
     cells = (row.get(name) for name in HEADER)
-    csv.writer(line).writerow(f"{cell:.4f}" if isinstance(cell, float) else formula_safe(cell) for cell in cells)
+    shown = (f"{cell:.4f}" if isinstance(cell, float) else formula_safe(cell) for cell in cells)
+    csv.writer(line, delimiter=separator).writerow(shown)
     return line.getvalue().encode(errors="backslashreplace").decode()  # A lone surrogate has no UTF-8.

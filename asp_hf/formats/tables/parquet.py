@@ -7,8 +7,9 @@ from typing import Any
 
 from ...processing.document import DataError, Document
 from ..columns.cells import Origin, Row
+from ..limits import MOST_CHARACTERS
 from ..records import Record
-from ..text_file import MAX_RECORD_LENGTH, TextFile
+from ..text_file import TextFile
 from . import table
 
 _MOST_ROWS, _MOST_BYTES = 1000, 2**27
@@ -54,8 +55,8 @@ def batches(source: Any, file: TextFile) -> Iterator[Any]:
         group = source.metadata.row_group(number)
         columns = [group.column(index) for index in range(group.num_columns)]
         largest = max((column.total_uncompressed_size for column in columns), default=0)
-        if largest > MAX_RECORD_LENGTH * max(1, group.num_rows):
-            raise DataError(f"{file.name}: a cell may hold {MAX_RECORD_LENGTH:,} bytes")
+        if largest > MOST_CHARACTERS * max(1, group.num_rows):
+            raise DataError(f"{file.name}: a cell may hold {MOST_CHARACTERS:,} bytes")
         rows = min(_MOST_ROWS, 1 + _MOST_BYTES // (1 + largest))
         yield from source.iter_batches(rows, row_groups=[number], use_threads=False)
 

@@ -14,17 +14,20 @@ from ...processing.document import DataError, Document
 from ..columns import conll
 from ..columns.cells import Origin, Row, column_names, first_rows
 from ..columns.layout import Sample
+from ..corpora.hub_layouts import TAG_KEYS
 from ..native.inline import has_markup
-from ..records import Record, is_label_name
+from ..records import Record, RowNumber, is_label_name
 from ..tags import is_tag
+from ..text_file import located
 from . import findings
 
 _TEXT_NAMES = ("sentence", "content", "body", "message", "abstract", "review", "comment", "tweet", "full text")
-_WORD_LISTS = ("tokens", "words", "sentences")
+_WORD_LISTS = ("tokens", "words", "sentences", "tokenized text", "tokenized_text")
 _ID_NAMES = ("id", "doc id", "document id", "docid", "doc key", "orig id", "doc name", "pmid", "uuid")
 _LIST_START = re.compile(r"""\s*+(?:\[\s*+[\[{("'\d\]]|\{\s*+["'])""")
 _SPANS_START = re.compile(r"""\s*+\[\s*+(?:\{\s*+["']|[\[(]\s*+\d)""")
 _ROWS_ABOVE_HEADER = 50
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def numbered(names: Iterable[Any], rows: Iterable[Iterable[Any]]) -> Iterator[Row]:
@@ -34,7 +37,7 @@ def numbered(names: Iterable[Any], rows: Iterable[Iterable[Any]]) -> Iterator[Ro
 
 def row_of(number: int, values: Iterable[Any]) -> Row:
     """Cells are strings, or the lists and objects that typed tables can hold. Empty cells at the end are dropped."""
-    cells = list(map(_cell, values))
+    cells = [value if type(value) is str else _cell(value) for value in values]
     while cells and _is_blank(cells[-1]):
         cells.pop()
     return Row(number, cells)
@@ -73,6 +76,7 @@ def read(rows: Iterator[Row], origin: Origin, numbers: Iterator[int]) -> Iterato
         above = sum(bool(row.cells) for row in first if row.number < header.number)
         origin.warnings["rows above the header skipped"] += above
         columns = _Columns.of(header, origin)
+        columns.widths = _usual_widths(header, first)
         for row in chain(first, rows):
             if row.number > header.number and row.cells and row.cells != header.cells:
                 yield from columns.record(row, next(numbers))
@@ -92,12 +96,16 @@ def no_text_column(first: Sequence[Row], origin: Origin) -> DataError:
 
 @dataclass
 class _Columns:
-    """What the header says. `text` is None in a table of lists of words."""
+    """What the header says. `text` is None in a table of lists of words.
+
+    `widths` are the numbers of cells that a row of CSV may have, with the empty ones at its end.
+    """
 
     origin: Origin
     names: list[str]
     text: int | None
     id: int | None
+    widths: range = range(0)
 
     @classmethod
     def of(cls, header: Row, origin: Origin) -> "_Columns":
@@ -113,21 +121,49 @@ class _Columns:
 
     def record(self, row: Row, default_id: int) -> Iterator[Record]:
         origin, width = self.origin, len(self.names)
-        if len(row.cells) > width:
-            cause = f"the header has {width} columns, but this row has {len(row.cells)}"
+        if len(row.cells) > width and origin.unit == "row":  # Only in a text file can a cell spill into the next.
+            origin.warnings["cells to the right of the table skipped"] += sum(map(bool, row.cells[width:]))
+            row = row._replace(cells=row.cells[:width])
+        if len(row.cells) > width or self._has_spilt(row):
+            cause = f"the header has {width} columns, but this row has {max(row.width, len(row.cells))}"
             raise origin.error(row.number, f"{cause}; put quotes around a text that holds the separator")
         if tuple(self.names) == findings.HEADER and not origin.options.text_column:
             raise origin.error(row.number, "this table lists what a model found; it does not hold the texts")
         cells = row.cells + [""] * (width - len(row.cells))
-        fields = dict(self._labels(row.number, cells))
+        fields = self._without_other_lists(dict(self._labels(row.number, cells)))
         if self._lacks_text(row.number, cells, fields):
             origin.warnings["rows without a text skipped"] += 1
             return
-        fields["id"] = default_id if self.id is None else str(cells[self.id]).strip() or None
+        fields["id"] = RowNumber(default_id) if self.id is None else str(cells[self.id]).strip() or None
         if self.text is not None and isinstance(text := cells[self.text], str):
-            origin.warnings["texts with markup such as [aspirin|drug], read as text"] += has_markup(text)
+            self._check_text(row.number, text)
             fields[origin.options.text_column or "text"] = text
         yield Record(fields, origin.where(row.number), origin.warnings)
+
+    def _has_spilt(self, row: Row) -> bool:
+        """Whether an unquoted separator has pushed an empty last cell out of the table."""
+        if row.width <= len(self.names) or self.text is None:
+            return False
+        goes_on = any(cell.startswith(" ") for cell in row.cells[self.text :])
+        return (goes_on or len(row.cells) > self.text + 1) and row.width not in self.widths
+
+    def _check_text(self, number: int, text: str) -> None:
+        if self.origin.unit == "row" and _UNDECODED_BYTE.search(text):
+            raise self.origin.error(number, "the text is bytes that are not UTF-8; store it as a string")
+        if has_markup(text):
+            with located(self.origin.where(number)):
+                markup = "markup such as [aspirin|drug]"
+                self.origin.warnings.doubt(f"texts with {markup}, read as text", f"the text has {markup}")
+
+    def _without_other_lists(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """Beside a text, plain values such as keywords or token ids are no labels, whatever their column's name."""
+        words = fields.get("tokens") or fields.get("words")
+        has_words = isinstance(words, list) and bool(words) and isinstance(words[0], str)
+        if self.text is None or (has_words and (not self.origin.options.text_column or fields.keys() & TAG_KEYS)):
+            return fields
+        others = [name for name, cell in fields.items() if _is_plain_collection(name, cell)]
+        self.origin.warnings.update(f"values in the column {name!r} skipped" for name in others)
+        return {name: cell for name, cell in fields.items() if name not in others}
 
     def _lacks_text(self, number: int, cells: list[Any], fields: dict[str, Any]) -> bool:
         if self.text is not None:
@@ -145,13 +181,30 @@ class _Columns:
             if isinstance(cell, str) and index != self.text and _LIST_START.match(cell):
                 cell = _parse_list(cell)
                 if isinstance(cell, str) and _SPANS_START.match(cell):
-                    raise self.origin.error(number, f"the list in the column {name!r} is broken or cut short")
+                    if is_label_name(name) or name == "clusters" or re.search(r"""["']start""", cell):
+                        raise self.origin.error(number, f"the list in the column {name!r} is broken or cut short")
+                    self.origin.warnings[f"values in the column {name!r} skipped"] += 1
             if not isinstance(cell, str) or name == "annotation_id":
                 yield name, cell
             elif cell and name in ("scheme", "links_only") and "clusters" in self.names:
                 yield name, cell if name == "scheme" else cell.lower() == "true"
             elif cell and index != self.text and is_label_name(name):
                 self.origin.warnings[f"values in the column {name!r} skipped"] += 1
+
+
+def _usual_widths(header: Row, first: Sequence[Row]) -> range:
+    """Up to the header's, or one that all rows have: some programs end each with a separator."""
+    rows = [row for row in first if row.number > header.number and row.cells]
+    is_habit = len(rows) > 1 and len({row.width for row in rows}) == 1
+    is_habit = is_habit and not any(str(cell).startswith(" ") for row in rows for cell in row.cells)
+    return range(max(header.width, rows[0].width if is_habit else 0) + 1)
+
+
+def _is_plain_collection(name: str, cell: Any) -> bool:
+    if isinstance(cell, dict):  # `datasets` may store a list of spans as an object of lists.
+        return name in ("data", "entities") and not cell.keys() & {"start", "start_offset"}
+    is_flat = isinstance(cell, list | tuple) and not any(isinstance(item, list | tuple | dict) for item in cell)
+    return is_flat and bool(cell) and name != "tokenized_text"
 
 
 def _is_tagged(first: Sequence[Row], origin: Origin) -> bool:
@@ -203,7 +256,7 @@ def _cell(value: Any) -> Any:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace")
+        return value.decode(errors="surrogateescape")  # Refused if it is the text.
     return "" if value is None or value != value else str(value)
 
 

@@ -43,13 +43,34 @@ def parse(record: Record) -> Iterator[Document]:
 def merge(parsed: Iterable[tuple[Record, Document]]) -> Iterator[Document]:
     """Of the records of one task, keep the first."""
     seen = set()
-    for record, document in parsed:
+    for record, document in _annotated(parsed):
         task = (document.id, hash(document.text))
         if task in seen and document.id is not None and not _is_full(record):
             record.warnings["further annotations of the same task skipped"] += 1
         else:
             seen.add(task)
             yield document
+
+
+def _annotated(parsed: Iterable[tuple[Record, Document]]) -> Iterator[tuple[Record, Document]]:
+    """A task that nobody annotated would pass for a text with nothing to find. A file of only such is one of texts."""
+    waiting, has_labels = [], False
+    for record, document in parsed:
+        purpose, is_annotated = record.warnings.purpose, _is_annotated(record)
+        has_labels = has_labels or is_annotated or purpose == "gold"
+        if is_annotated or purpose == "texts":
+            yield record, document
+        else:
+            waiting.append((record, document))
+        while has_labels and waiting:
+            waiting.pop()[0].warnings["tasks that nobody annotated skipped"] += 1
+    yield from waiting
+
+
+def _is_annotated(record: Record) -> bool:
+    if _is_full(record):
+        return bool(record.fields.get("annotations") or record.fields.get("completions"))
+    return record.fields.get("annotation_id") not in (None, "") or bool(_region_keys(record))
 
 
 def _is_full(record: Record) -> bool:
@@ -64,7 +85,6 @@ def _chosen_results(record: Record) -> list[Any] | None:
     """Of several annotations of one task, the one marked as ground truth, else the first."""
     annotations = record.list_of("annotations") or record.list_of("completions")
     if not annotations:
-        record.warnings["tasks that nobody annotated, read as text without labels"] += 1
         return []
     finished = [annotation for annotation in annotations if not annotation.get("was_cancelled")]
     if not finished:

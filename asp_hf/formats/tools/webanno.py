@@ -58,7 +58,10 @@ class _Body:
     def add_sentence(self, text: str, rows: list[tuple[str, re.Match[str]]]) -> None:
         """Words are looked up in the sentence, since their offsets count UTF-16 units."""
         cells = [[cell.strip(" ") for cell in row["cells"].split("\t")] for _, row in rows]
-        words = [_unescaped(each[0]) for each, (_, row) in zip(cells, rows, strict=True) if not row["part"]]
+        words = [each[0] for each, (_, row) in zip(cells, rows, strict=True) if not row["part"]]
+        # INCEpTION writes the words as they are, and some scripts escape them like the text.
+        spelling = str if _holds_in_order(text, words) else _unescaped
+        words = list(map(spelling, words))
         if not _holds_in_order(text, words):
             self.labels.warnings["sentences whose #Text= lacks their words, read as the words alone"] += 1
             text = " ".join(words)
@@ -67,7 +70,7 @@ class _Body:
         self.sentences.append(Span(origin, origin + len(text)))
         position, word, word_offset = 0, "", 0
         for (where, row), (token, *values) in zip(rows, cells, strict=True):
-            token = _unescaped(token)
+            token = spelling(token)
             if row["part"]:
                 before = _utf16(word)[: 2 * (int(row["start"]) - word_offset)].decode("utf-16-le", "replace")
                 start = text.find(token, position - len(word) + len(before), position)
@@ -98,7 +101,7 @@ def read(file: TextFile) -> Iterator[Document]:
         tokens = [token for token in tokens if set(token.cells) != {"_"}]
         first += len(layer.features)
         if layer.kind == "CH":
-            clusters += _read_chains(tokens)
+            clusters += _read_chains(tokens, body.labels)
         elif not _holds_entities(layer.features[-1].removeprefix("BT_") if layer.kind == "RL" else layer.name):
             file.warnings[f"labels of the layer {layer.short_name!r} skipped"] += len(tokens)
         else:
@@ -177,7 +180,7 @@ def _add_relations(layer: _Layer, tokens: list[_Token], labels: Standoff) -> Non
                 labels.add_relation((base, head), (base, tail), _label(_NUMBERED.sub("", name), layer.short_name))
 
 
-def _read_chains(tokens: list[_Token]) -> list[list[Span]]:
+def _read_chains(tokens: list[_Token], labels: Standoff) -> list[list[Span]]:
     """`coref->2-3` marks the third mention of the second chain."""
     chains: dict[str, dict[str, Span]] = {}
     for token in tokens:
@@ -185,7 +188,9 @@ def _read_chains(tokens: list[_Token]) -> list[list[Span]]:
         for link in filter(None, map(_CHAIN_LINK.search, values)):
             mentions = chains.setdefault(link[1], {})
             mentions[link[2]] = replace(mentions.get(link[2], token.span), end=token.span.end)
-    return [list(mentions.values()) for mentions in chains.values()]
+    clusters = [[span for span in mentions.values() if span.start < span.end] for mentions in chains.values()]
+    labels.warnings["spans of no length skipped"] += sum(map(len, chains.values())) - sum(map(len, clusters))
+    return [cluster for cluster in clusters if cluster]
 
 
 def _count_other_features(layer: _Layer, token: _Token, labels: Standoff) -> None:
