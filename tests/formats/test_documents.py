@@ -108,8 +108,8 @@ def test_a_document_is_known_without_its_suffix(read, name):
     assert paragraphs(read("a", FILES[name]))[-1] == SENTENCE
 
 
-def test_a_txt_file_keeps_its_markup(read):
-    assert read("a.txt", FILES["a.html"])[0].text == FILES["a.html"].decode()
+def test_a_file_read_as_text_keeps_its_markup(read):
+    assert read("a.txt", FILES["a.html"], format="text")[0].text == FILES["a.html"].decode()
 
 
 def test_a_mixed_folder_or_archive_is_read_whole_but_for_our_own_page(tmp_path):
