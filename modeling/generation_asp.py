@@ -1,5 +1,6 @@
 """Prediction: decode windows in batches of like length, then link the mentions of each document."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -73,6 +74,7 @@ class ASPGenerator(ASPNetwork):
         decoding: str = "drafted",
         num_beams: int = 1,
         batch_size: int = 16,
+        open_threshold: float = 0.5,
         relation_threshold: float | None = None,
         precision: str | None = None,
     ) -> ASPPrediction:
@@ -83,6 +85,7 @@ class ASPGenerator(ASPNetwork):
             decoding: `drafted` and `stepwise` give the same greedy result; the second takes a pass for each action.
             num_beams: More than one selects beam search.
             batch_size: How many windows are decoded at once, which bounds the memory.
+            open_threshold: The least probability of a `[*` beside that of copying. A lower one finds more spans.
             relation_threshold: The least probability of a relation. By default it must be likelier than none.
             precision: `fast` multiplies in bfloat16 or in 8 bits, whichever this device does faster than float32.
                 By default as the model was loaded, which is `exact` unless it was told otherwise.
@@ -100,6 +103,7 @@ class ASPGenerator(ASPNetwork):
         for rows in batches:
             with without_cudnn_attention(self.device):
                 source = self.encode_rows(inputs, rows, stacks)
+                source.eagerness = math.log((1 - open_threshold) / open_threshold)
                 if given_actions is not None and given_pairings is not None and is_given[rows[0]]:
                     trace, count = self._label_given(source, given_actions[rows], given_pairings[rows]), len(rows)
                 else:

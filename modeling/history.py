@@ -69,6 +69,7 @@ class Source(Rows):
     type_count: int
     types: Tensor | None = None  # (windows, types, size + 1): the rows of entity labels that were named
     relations: Tensor | None = None  # (windows, classes, size + 1): those of named relations
+    eagerness: float = 0.0  # What decoding adds to the score of a `[*` when it chooses. No probability changes.
 
 
 class Steps(NamedTuple):

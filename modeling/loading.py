@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 import torch
@@ -19,6 +19,7 @@ from .model_settings import SHARED_WITH_PROCESSOR
 from .network import ASPNetwork
 from .products import check_precision
 from .quiet import quietly
+from .verifier import FOLDER, Verifier
 
 
 class ASPLoader(ASPNetwork):
@@ -59,12 +60,18 @@ class ASPLoader(ASPNetwork):
         fuse_activations(model.backbone)
         model.processor, model.precision, model.knows_names = processor, precision, config.named_labels
         model.name_or_path = model.config.name_or_path = name
+        has_own_verifier = stored.verifier and not stored.base_model and config.verifier == stored.verifier
+        model.verifier = (has_own_verifier and _verifier_in(name, options)) or Verifier(
+            model.verifier.name, hub_options(options, same_folder=False)
+        )
         return (model, report) if wants_report else model  # type: ignore[return-value]
 
     def save_pretrained(self, save_directory: str | PathLike[str], is_main_process: bool = True, **kwargs: Any) -> None:
-        """Save the processor too, without which the folder could not predict."""
+        """Save the processor too, and with a whole model its verifier, so that the folder predicts on its own."""
         if is_main_process and self.processor is not None and not Path(save_directory).is_file():
             self.processor.save_pretrained(str(save_directory))
+        if is_main_process and self.config.verifier and self.config.has_links and not self.config.base_model:
+            self.verifier.copy_to(Path(save_directory, FOLDER))
         with quietly():
             super().save_pretrained(save_directory, is_main_process, **kwargs)
 
@@ -102,6 +109,13 @@ class ASPLoader(ASPNetwork):
             return merge(adapter, read_tensors(path, room), scale, room)
         backbone = cls.load_backbone(base, config.backbone_config.num_decoder_layers, **options)
         return merge(adapter, backbone.state_dict().items(), scale, {})
+
+
+def _verifier_in(name: str, options: Mapping[str, Any]) -> Verifier | None:
+    """The copy that was saved with a whole model."""
+    options = {**options, "subfolder": str(PurePosixPath(options.get("subfolder", ""), FOLDER))}
+    location = str(Path(name).resolve()) if Path(name).is_dir() else name
+    return Verifier(location, options) if find_file(name, CONFIG_NAME, **options) else None
 
 
 def _settings_of(name: str, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 TASKS = ("ner", "ere", "coref")
+FLAN_T5_BASE = "google/flan-t5-base"  # The usual verifier.
 # The processor holds a copy of these, since it is also loaded alone.
 SHARED_WITH_PROCESSOR = (
     "task",
@@ -35,6 +36,14 @@ class ModelSettings:
     symmetric_relations: Annotated[list[str], "The relation labels that have no direction"] = field(
         default_factory=list
     )
+    verifier: Annotated[
+        str | None,
+        "The instruction-tuned T5 that decides which proposed relations a text states",
+        "the earlier model's",
+    ] = None
+    trusted_relations: Annotated[
+        list[str], "The relations that are not verified", "those in the data, unless verifying gains on the dev data"
+    ] = field(default_factory=list)
     annotation_labels: Annotated[list[str], "The types of the spans that the model reads as input", _FOUND] = field(
         default_factory=list
     )

@@ -15,6 +15,8 @@ from .configuration_asp import ASPConfig
 from .heads import ASPHeads, StateNorm
 from .history import COPY, IGNORED, History, Source, Steps
 from .lean import LeanStacksCache
+from .model_settings import FLAN_T5_BASE
+from .verifier import Verifier
 
 
 def without_cudnn_attention(device: torch.device) -> AbstractContextManager[Any]:
@@ -39,6 +41,7 @@ class ASPNetwork(PreTrainedModel):
         self.backbone = AutoModel.from_config(config.backbone_config)
         self.heads = ASPHeads(config)
         self.lean_stacks = LeanStacksCache()
+        self.verifier = Verifier(config.verifier or FLAN_T5_BASE)
         self.post_init()
 
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:

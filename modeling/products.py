@@ -28,9 +28,10 @@ def choose_multiplier(precision: str, weight: Tensor) -> Multiplier:
     if weight.is_cuda and torch.cuda.is_bf16_supported(including_emulation=False):
         return in_bfloat16
     features = torch.cpu.get_capabilities() if weight.is_cpu else {}
-    if any(features.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")):
+    has_onednn = torch.backends.mkldnn.is_available()  # Without it, bfloat16 is far slower than float32.
+    if has_onednn and any(features.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16")):
         return in_bfloat16
-    if features.get("avx2") and torch.backends.mkldnn.is_available():
+    if has_onednn and features.get("avx2"):
         return InEightBits
     warnings.warn("This device has no faster products, so precision='fast' changes nothing.", stacklevel=1)
     return exact

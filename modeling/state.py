@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 from transformers import DynamicCache, EncoderDecoderCache
 
-from .history import COPY, IGNORED, History, Rows, Source, Steps
+from .history import COPY, IGNORED, OPEN, History, Rows, Source, Steps
 from .network import ASPNetwork
 
 
@@ -150,6 +150,7 @@ class DecodingState:
         # That of a copy, which scores 0, is what every score is normalised by.
         with_choice = torch.cat([basic[..., :2], likeliest], dim=-1)
         self.action_probabilities = with_choice.add_(log_probabilities[..., :1]).exp_()
+        log_probabilities[..., OPEN] += self.source.eagerness
         return log_probabilities
 
     def _align_cache(self) -> None:

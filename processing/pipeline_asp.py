@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from .processing_asp import ASPProcessor
 
 _MODEL_TASKS = {"asp-extract": ("ner", "ere"), "asp-ner": ("ner", "ere"), "asp-ere": ("ere",), "asp-coref": ("coref",)}
-_OPTIONS = ("labels", "relations", "threshold", "aliases", "separate_names", "decoding", "num_beams", "precision")
+_OPTIONS = ("labels", "relations", "threshold", "verify", "aliases", "separate_names")
+_OPTIONS += ("decoding", "num_beams", "precision")
 
 
 class ASPPipeline(Pipeline):

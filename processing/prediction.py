@@ -1,16 +1,15 @@
 """Run a model over any number of inputs in bounded memory."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Protocol
-
-from torch import Tensor
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from .aliases import Aliases, read_aliases
 from .document import Document, Span
 from .inputs import Input, each_input
-from .questions import NamedLabels
-from .rounds import Request, answer_in_rounds
+from .questions import NamedLabels, Question, as_words
+from .rounds import Request, answer_in_rounds, with_spans
+from .verification import LEAST_PROPOSAL, verify_relations
 
 if TYPE_CHECKING:
     from .processing_asp import ASPProcessor
@@ -18,16 +17,12 @@ if TYPE_CHECKING:
 # Inputs are read this many batches ahead, so that windows of like length can share a batch.
 _BATCHES_AHEAD = 32
 _CHARACTERS_A_WINDOW = 500
-
-
-class Model(Protocol):
-    """What is needed of `ASPForStructuredPrediction`, which this folder does not import."""
-
-    def generate(self, *args: Any, **kwargs: Any) -> Mapping[str, Tensor]: ...
+_EVEN = 0.5
+_LEAST_OPEN = 0.001  # With no floor, every word would open a span.
 
 
 def predict(
-    model: Model,
+    model: Any,
     processor: "ASPProcessor",
     inputs: Iterable[Input],
     *,
@@ -35,6 +30,7 @@ def predict(
     labels: NamedLabels | None = None,
     relations: NamedLabels | None = None,
     threshold: float | None = None,
+    verify: bool | None = None,
     aliases: Aliases | None = None,
     separate_names: bool | None = None,
     **options: Any,
@@ -44,28 +40,106 @@ def predict(
     Args:
         labels: The types of entity to find, for a model that reads them by name. A mapping gives each a description.
         relations: Likewise. A mapping may also give `(head type, tail type)` or `(head type, description, tail type)`.
-        threshold: The least score of an entity, a relation or a mention. Given spans always stay.
+        threshold: The least score of an entity, a relation or a mention. Given spans always stay. Below 0.5, a
+            second reading looks for more entities.
+        verify: Whether a verifier decides which of the proposed relations the text states. By default it does for
+            a model that has one, such as `open`, except for the relations that you trained it on.
         aliases: For coreference, the other names of a name, as in `{"Elizabeth Bennet": ["Lizzy", "Eliza"]}`.
         separate_names: Whether coreference keeps different names apart; by default as the processor says.
         options: With `batch_size`, those of the model's `generate`.
     """
     if threshold is not None and not 0 <= threshold <= 1:
         raise ValueError(f"The threshold is a probability, from 0 to 1, not {threshold}.")
-    aliases = read_aliases(aliases)
+    decoding = {"aliases": read_aliases(aliases), "separate_names": separate_names}
+    reader = _Reader(model, processor, threshold, verify, decoding, options | {"batch_size": batch_size})
     labels, relations = (list(names) if isinstance(names, Iterator) else names for names in (labels, relations))
-
-    def run(requests: Sequence[Request]) -> list[Document]:
-        encoded = processor.encode_requests(requests)
-        prediction = model.generate(**encoded, batch_size=batch_size, relation_threshold=threshold, **options)
-        return processor.batch_decode(prediction, encoded, aliases=aliases, separate_names=separate_names)
-
-    layer = "mentions" if processor.task == "coref" else "entities"
     for group in in_groups(each_input(inputs), batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
-        requests: list[Any] = [(value, processor.question(value, labels, relations)) for value in group]
-        found = answer_in_rounds(run, requests, processor.names_at_once) if processor.named_labels else run(requests)
-        for value, document in zip(group, found, strict=True):
-            is_given = isinstance(value, Mapping) and value.get(layer) is not None
-            yield _above(threshold, document) if threshold and not is_given else document
+        yield from reader([(value, processor.question(value, labels, relations)) for value in group])
+
+
+@dataclass
+class _Reader:
+    """The stages of prediction: spans and proposed links, further spans for a low threshold, and the verifier.
+
+    Attributes:
+        decoding: The options of the processor's `batch_decode`.
+        options: Those of the model's `generate`.
+    """
+
+    model: Any
+    processor: "ASPProcessor"
+    threshold: float | None
+    verify: bool | None
+    decoding: dict[str, Any]
+    options: dict[str, Any]
+
+    def __call__(self, requests: Sequence[Request]) -> list[Document]:
+        threshold, wordings = self.threshold, [self._to_verify(question) for _, question in requests]
+        verifies = any(wordings)
+        least_link = min(LEAST_PROPOSAL, 1 if threshold is None else threshold) if verifies else threshold
+        documents = self._answer(requests, relation_threshold=least_link)
+        if threshold is not None and threshold < _EVEN and self.processor.task != "coref":
+            self._add_doubtful_entities(requests, documents, max(threshold, _LEAST_OPEN), least_link)
+        if threshold:
+            pairs = zip(requests, documents, strict=True)
+            documents = [each if self._has_spans(value) else _above(threshold, each) for (value, _), each in pairs]
+        if verifies:
+            precision = self.options.get("precision") or self.model.precision
+            verify_relations(self.model, documents, wordings, _EVEN if threshold is None else threshold, precision)
+        return documents
+
+    def _to_verify(self, question: Question | None) -> dict[str, str]:
+        """The words of each relation that the verifier decides."""
+        config = self.model.config
+        if not (config.verifier if self.verify is None else self.verify):
+            return {}
+        asked = question.relations if question else {label: as_words(label) for label in config.relation_labels}
+        return {label: words for label, words in asked.items() if self.verify or label not in config.trusted_relations}
+
+    def _answer(self, requests: Sequence[Request], **thresholds: float | None) -> list[Document]:
+        def run(round_: Sequence[Request]) -> list[Document]:
+            encoded = self.processor.encode_requests(round_)
+            prediction = self.model.generate(**encoded, **self.options, **thresholds)
+            return self.processor.batch_decode(prediction, encoded, **self.decoding)
+
+        named = self.processor.named_labels
+        return answer_in_rounds(run, requests, self.processor.names_at_once) if named else run(requests)
+
+    def _add_doubtful_entities(
+        self, requests: Sequence[Request], documents: Sequence[Document], threshold: float, least_link: float | None
+    ) -> None:
+        """Read again, and open a span wherever that is as likely as the threshold.
+
+        An early `[*` can spoil a span that was right, so this reading only fills the gaps that the first one left.
+        """
+        free = [each for each in zip(requests, documents, strict=True) if not self._has_spans(each[0][0])]
+        eager = self._answer([request for request, _ in free], open_threshold=threshold, relation_threshold=1)
+        grown = [
+            (question, document)
+            for ((_, question), document), other in zip(free, eager, strict=True)
+            if _fill_gaps(document, _above(threshold, other).entities)
+        ]
+        if self.model.config.has_links:
+            given = [(with_spans(document), question) for question, document in grown]
+            for (question, document), linked in zip(
+                grown, self._answer(given, relation_threshold=least_link), strict=True
+            ):
+                document.relations = linked.relations
+                if question:
+                    question.admit(document)
+
+    def _has_spans(self, value: Any) -> bool:
+        layer = "mentions" if self.processor.task == "coref" else "entities"
+        return isinstance(value, Mapping) and value.get(layer) is not None
+
+
+def _fill_gaps(document: Document, spans: Sequence[Span]) -> bool:
+    """Add the spans that overlap no entity, and say whether there were any. Relations are then dropped."""
+    covered = {offset for span in document.entities for offset in range(span.start, span.end)}
+    if new := [span for span in spans if covered.isdisjoint(range(span.start, span.end))]:
+        document.entities = sorted(document.entities + new, key=lambda span: (span.start, -span.end))
+        document.relations = []
+    return bool(new)
 
 
 def _above(threshold: float, document: Document) -> Document:

@@ -22,7 +22,7 @@ def answer_in_rounds(run: Run, requests: Sequence[Request], size: int) -> list[D
     finals = [_final(question, found, size) for (_, question), found in zip(requests, heats, strict=True)]
     documents = run([(value, rounds[0]) for (value, _), rounds in zip(requests, finals, strict=True)])
     # The other relations are sought among the entities that the final found.
-    further = [[(_with_spans(d), part) for part in rounds[1:]] for d, rounds in zip(documents, finals, strict=True)]
+    further = [[(with_spans(d), part) for part in rounds[1:]] for d, rounds in zip(documents, finals, strict=True)]
     for document, others in zip(documents, _run_each(run, further), strict=True):
         links = [link for found in (document, *others) for link in found.relations]
         document.relations = sorted(links, key=lambda link: (link.head, link.tail, link.type))
@@ -47,7 +47,7 @@ def _split(names: Mapping[str, str], size: int) -> list[dict[str, str]]:
     return [dict(islice(names.items(), first, None, count)) for first in range(count)]
 
 
-def _with_spans(document: Document) -> dict[str, Any]:
+def with_spans(document: Document) -> dict[str, Any]:
     return {"entities": []} | document.to_dict()
 
 

@@ -10,13 +10,14 @@ from .coreference import add_alias_option, given_aliases
 from .labels import as_mapping
 
 MODEL_HELP = "a Hub id, a folder, or a bundled model such as open, ner, ere or coref; see `asp-hf models`"
-_OPTIONS = ("batch_size", "num_beams", "decoding", "threshold", "separate_names")
+OPTIONS = ("batch_size", "num_beams", "decoding", "threshold", "verify", "separate_names")
 
 
 def add_decoding_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("decoding").add_argument
     add("--given-spans", action="store_true", help="keep the file's entities or mentions, and predict the rest")
     add("--threshold", type=float, metavar="SCORE", help="the least score of an entity, a relation or a mention")
+    add("--verify", action=BooleanOptionalAction, help="let a verifier decide each relation (default: on for open)")
     add("--scheme", help="the annotation scheme, for a model that knows several")
     add("--separate-names", action=BooleanOptionalAction, help="keep different names apart in coreference")
     add_alias_option(parser)
@@ -73,13 +74,13 @@ class Predictor:
         from ..training.sharding import sharded
 
         quiet = None if self.ranks.is_main_process else True  # None shows the bar on a terminal only.
-        predictions = sharded(partial(self._predict, **named), documents, self.ranks)
+        predictions = sharded(partial(self.predict_here, **named), documents, self.ranks)
         return iter(tqdm(predictions, total=total, unit=" documents", delay=2, leave=False, disable=quiet))
 
-    def _predict(self, documents: Iterable[Document], **named: Any) -> Iterator[Document]:
+    def predict_here(self, documents: Iterable[Document], **named: Any) -> Iterator[Document]:
         from ..processing.prediction import predict
 
-        options = {name: getattr(self.arguments, name) for name in _OPTIONS}
+        options = {name: getattr(self.arguments, name) for name in OPTIONS}
         options["aliases"] = given_aliases(self.arguments)
         return predict(self.model, self.processor, map(self._as_input, documents), **named, **options)
 

@@ -1,15 +1,14 @@
-"""Which of the relations that a model finds in a passage become facts, and how sure each is."""
+"""The facts of a passage, which the models read with names in place of its pronouns and descriptions."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Any, NamedTuple
 
-from ..processing.document import Span
-from ..processing.sentences import Sentences
+from ..processing.document import Document, Span
+from ..processing.english_pronouns import in_place_of
+from ..processing.questions import Question
 from .identities import Identity
-
-_BEYOND_DOUBT = 0.85
-_POSSESSIVES = {"his", "her", "its"}
-_WORDS_OF_A_POSSESSION = 2
 
 
 class Argument(NamedTuple):
@@ -25,24 +24,47 @@ class Fact(NamedTuple):
     score: float
 
 
-def likeliest(facts: Sequence[Fact], sentences: Sentences) -> list[Fact]:
-    """A model that reads labels by name also answers to names near the right one, so a pair keeps its best relation."""
+@dataclass
+class Passage:
+    """A stretch of a document's text, and the mentions in it, in reading order."""
 
-    def pair(fact: Fact) -> tuple[object, ...]:
-        return frozenset((fact.head.identity, fact.tail.identity)), sentences.number_of(fact.head.span)
+    text: str
+    start: int
+    end: int
+    mentions: Sequence[Argument]
 
-    best = {pair(fact): fact.type for fact in sorted(facts, key=lambda fact: fact.score)}
-    return [fact for fact in facts if fact.type == best[pair(fact)] or fact.score >= _BEYOND_DOUBT]
+    def as_input(self) -> dict[str, Any]:
+        """`She founded Halden` becomes `Marta Olsen founded Halden`, with a span for each mention."""
+        text, position, spans = "", self.start, []
+        for span, identity, is_pronoun in self.mentions:
+            text += self.text[position : span.start]
+            if is_pronoun:
+                name = identity.spellings.most_common(1)[0][0]
+                spans.append({"start": len(text), "end": len(text) + len(name)})
+                text, position = text + in_place_of(self.text, span.start, span.end, name), span.end
+            else:  # Its words come with the next stretch, since another name may lie inside it.
+                spans.append({"start": len(text), "end": len(text) + span.end - span.start})
+                position = span.start
+        return {"text": text + self.text[position : self.end], "entities": spans}
+
+    def admissible(self, question: Question) -> dict[str, Any]:
+        """The part of the question that two different things in this passage could answer, as `predict` takes it."""
+        identities = list(dict.fromkeys(mention.identity for mention in self.mentions))
+        pairs = {(head.type, tail.type) for head, tail in permutations(identities, 2)}
+        labels = {label: words for label, words in question.entities.items() if any(label in pair for pair in pairs)}
+        relations = {
+            label: (_among(question.ends[label][0], labels), words, _among(question.ends[label][1], labels))
+            for label, words in question.relations.items()
+            if any(question.allows(head, label, tail) for head, tail in pairs)
+        }
+        return {"labels": labels, "relations": relations}
+
+    def facts(self, answer: Document, question: Question) -> Iterator[Fact]:
+        for link in answer.relations:
+            head, tail = self.mentions[link.head], self.mentions[link.tail]
+            if question.allows(head.identity.type, link.type, tail.identity.type):
+                yield Fact(head, link.type, tail, link.score or 0.0)
 
 
-def with_ends(fact: Fact) -> Fact:
-    """A fact is as sure as its relation and both its mentions are together."""
-    return fact._replace(score=fact.score * (fact.head.span.score or 0.0) * (fact.tail.span.score or 0.0))
-
-
-def has_stray_possessive(text: str, fact: Fact) -> bool:
-    """`Her father Ali` says something of her, but `Her father came from Mosul` is about him."""
-    first, second = sorted((fact.head.span, fact.tail.span), key=lambda span: span.start)
-    is_distant = len(text[first.end : second.start].split()) > _WORDS_OF_A_POSSESSION
-    is_first, is_second = (text[span.start : span.end].lower() in _POSSESSIVES for span in (first, second))
-    return (is_first and is_distant) or (is_second and text[second.start : second.end].lower() != "her")
+def _among(types: Sequence[str], labels: dict[str, str]) -> list[str]:
+    return [label for label in types if label in labels]

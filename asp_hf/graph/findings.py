@@ -1,6 +1,6 @@
 """Run the models over a stream of documents: entities, then coreference, then relations between what those found."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, groupby
 from typing import Any
@@ -10,9 +10,8 @@ from ..processing.document import Document
 from ..processing.prediction import in_groups, predict
 from ..processing.questions import NamedLabels, Question
 from ..processing.sentences import Sentences
-from .facts import Argument, Fact, has_stray_possessive, likeliest, with_ends
+from .facts import Argument, Fact, Passage
 from .identities import Identity, identify
-from .verification import JUDGE, Verifier, claim_of
 from .vocabulary import SHARED_SENTENCES
 
 _WINDOWS_AT_ONCE = 128
@@ -31,12 +30,20 @@ class Findings:
         """In reading order."""
         names = [Argument(span, identity, False) for identity in self.identities for span in identity.names]
         pronouns = [Argument(span, identity, True) for identity in self.identities for span in identity.pronouns]
+        named = {offset for name in names for offset in range(name.span.start, name.span.end)}
+        # The `His` of `His Dark Materials` stands for nobody.
+        pronouns = [each for each in pronouns if named.isdisjoint(range(each.span.start, each.span.end))]
         return sorted(names + pronouns, key=lambda mention: mention.span.start)
 
     def meetings(self) -> list[list[Argument]]:
         """The mentions of each sentence that has two identities or more."""
         groups = (list(group) for _, group in groupby(self.mentions(), lambda m: self.sentences.number_of(m.span)))
         return [group for group in groups if len({mention.identity for mention in group}) > 1]
+
+    def passages(self, by_sentence: bool) -> Iterator[Passage]:
+        """Between sentences, a model that reads labels by name mostly finds what neither of them states."""
+        for mentions in self.meetings() if by_sentence else filter(None, [self.mentions()]):
+            yield Passage(self.document.text, *self.sentences.around([each.span for each in mentions]), mentions)
 
 
 class Reader:
@@ -55,16 +62,13 @@ class Reader:
         if model.config.task == "coref" or (coref is not None and coref.config.task != "coref"):
             raise ValueError("A graph needs a `model` that finds entities, and as `coref` one for coreference or None.")
         self.model, self.coref, self.threshold, self.aliases = model, coref, threshold, aliases
-        self.is_by_name = model.config.named_labels
-        if verify is None:
-            verify = self.is_by_name and model.config.provenance.get("backbone") in (JUDGE, "google/flan-t5-large")
-        self.verifier = Verifier(model.device) if verify else None
+        self.is_by_name, self.verify = model.config.named_labels, verify
         ask = model.processor.question if self.is_by_name else self._among_own_labels
         self.question = ask("", labels, relations)
 
     def __call__(self, documents: Iterable[Document]) -> Iterator[Findings]:
         for group in in_groups(documents, _WINDOWS_AT_ONCE):
-            found = list(map(self._identified, self._extract(group, {}), self._link(group)))
+            found = list(map(self._identified, self._extract(group), self._link(group)))
             (self._relate if self.question.relations else _introduce)(found)
             yield from found
 
@@ -76,9 +80,9 @@ class Reader:
                 raise ValueError(f"This model has no label {unknown[0]!r}; choose among {known}, or use `open`.")
         return question
 
-    def _extract(self, inputs: Sequence[Any], relations: Mapping[str, str]) -> Iterator[Document]:
-        named: dict[str, Any] = {"labels": self.question.entities, "relations": relations} if self.is_by_name else {}
-        return predict(self.model, self.model.processor, inputs, threshold=self.threshold, **named)
+    def _extract(self, documents: Sequence[Document]) -> Iterator[Document]:
+        named: dict[str, Any] = {"labels": self.question.entities, "relations": []} if self.is_by_name else {}
+        return predict(self.model, self.model.processor, documents, threshold=self.threshold, verify=False, **named)
 
     def _link(self, documents: Sequence[Document]) -> Iterable[Document]:
         if self.coref is None:
@@ -93,38 +97,16 @@ class Reader:
         )
 
     def _relate(self, found: Sequence[Findings]) -> None:
-        """Pronouns are given to the model as spans, so `She founded Halden` is a fact about whoever she is."""
-        mentions = [findings.mentions() for findings in found]
-        spans = ([{"start": m.span.start, "end": m.span.end} for m in each] for each in mentions)
-        inputs = [f.document.unlabelled().to_dict() | {"entities": each} for f, each in zip(found, spans, strict=True)]
-        answers = self._extract(inputs, self.question.relations)
-        for findings, each, related in zip(found, mentions, answers, strict=True):
-            facts = [Fact(each[link.head], link.type, each[link.tail], link.score or 0.0) for link in related.relations]
-            facts = [with_ends(fact) for fact in facts if self._may_hold(fact, findings)]
-            facts = self._verified(self._likely(facts), findings)
-            findings.facts = self._likely(likeliest(facts, findings.sentences) if self.is_by_name else facts)
-
-    def _likely(self, facts: Iterable[Fact]) -> list[Fact]:
-        return [fact for fact in facts if fact.score >= self.threshold]
-
-    def _verified(self, facts: list[Fact], findings: Findings) -> list[Fact]:
-        if self.verifier is None:
-            return facts
-        text, around = findings.document.text, findings.sentences.around
-        claims = [
-            claim_of(f, self.question.relations[f.type], text, *around([f.head.span, f.tail.span])) for f in facts
-        ]
-        return [f._replace(score=f.score * sure) for f, sure in zip(facts, self.verifier(claims), strict=True)]
-
-    def _may_hold(self, fact: Fact, findings: Findings) -> bool:
-        """A pronoun has the type of its identity, not the one that the model guesses for the word."""
-        head, label, tail, _ = fact
-        # Between sentences, a model that reads labels by name mostly finds what neither of them states.
-        is_apart = self.is_by_name and findings.sentences.number_of(head.span) != findings.sentences.number_of(
-            tail.span
-        )
-        is_allowed = self.question.allows(head.identity.type, label, tail.identity.type)
-        return is_allowed and not is_apart and not has_stray_possessive(findings.document.text, fact)
+        """Read a second time, and only the passages in which some relation could hold."""
+        readings = []
+        for findings in found:
+            for passage in findings.passages(by_sentence=self.is_by_name):
+                if (asked := passage.admissible(self.question))["relations"]:
+                    readings.append((findings, passage, passage.as_input() | (asked if self.is_by_name else {})))
+        inputs = (value for *_, value in readings)
+        answers = predict(self.model, self.model.processor, inputs, threshold=self.threshold, verify=self.verify)
+        for (findings, passage, _), answer in zip(readings, answers, strict=True):
+            findings.facts += passage.facts(answer, self.question)
 
 
 def _introduce(found: Sequence[Findings]) -> None:

@@ -6,7 +6,8 @@ RELATIONS = {
     "died in": ("person", "location"),
     "lives in": ("person", "location"),
     "studied at": ("person", "organization"),
-    "affiliated with": ("person", "works for", "organization"),  # The model takes any member for an employee.
+    "works for": ("person", "organization"),
+    "member of": ("person", "organization"),
     "founded": ("person", "organization"),
     "created": ("person", "creative work"),
     "married to": ("person", "person"),

@@ -75,11 +75,32 @@ class EvaluatingTrainer(Trainer):
         self.control = self.callback_handler.on_predict(self.args, self.state, self.control, output.metrics)
         return output
 
-    def _run(self, documents: list[Document], prefix: str, may_lack_labels: bool = False) -> PredictionOutput:
-        config = self.model.eval().config
+    def choose_verification(self) -> None:
+        """Have the relations that were trained on verified too, if that scores better on the dev data."""
+        config, data = self.model.eval().config, self.eval_dataset
+        # ZeRO-3 would scatter the verifier's weights as they load.
+        if not (data and config.verifier and config.trusted_relations) or self.is_deepspeed_enabled:
+            return
+        gold = self._learnt([each for part in (data.values() if isinstance(data, dict) else [data]) for each in part])
+        plain, verified = (_f1_scores(gold, list(self._decode(gold, verify)), config) for verify in (None, True))
+        if verified.get("relation_f1", 0) > plain.get("relation_f1", 0):
+            config.trusted_relations = sorted({*config.trusted_relations} - {*labels_in(gold, "relations")})
+            step = self.state.best_global_step if self.args.load_best_model_at_end else self.state.global_step
+            self.state.log_history.append({f"eval_{name}": f1 for name, f1 in verified.items()} | {"step": step})
+
+    def _learnt(self, documents: Sequence[Document]) -> list[Document]:
+        """The part of the gold that the model is meant to find."""
+        config = self.model.config
         gold = [learnt_part(document, config.loss_weights) for document in documents]
-        gold = list(map(asked_part, with_asked(gold, config))) if config.named_labels else gold
-        stream = predict(self.model, self.processing_class, gold, batch_size=self.args.per_device_eval_batch_size)
+        return list(map(asked_part, with_asked(gold, config))) if config.named_labels else gold
+
+    def _decode(self, gold: Sequence[Document], verify: bool | None) -> Iterator[Document]:
+        size = self.args.per_device_eval_batch_size
+        return predict(self.model, self.processing_class, gold, batch_size=size, verify=verify)
+
+    def _run(self, documents: list[Document], prefix: str, may_lack_labels: bool = False) -> PredictionOutput:
+        config, gold = self.model.eval().config, self._learnt(documents)
+        stream = self._decode(gold, verify=False if self.is_in_train else None)  # A verifier learns nothing.
         quiet = self.args.disable_tqdm or not self.is_world_process_zero()
         predicted = list(tqdm(stream, "Decoding", len(gold), leave=False, disable=quiet))
         if may_lack_labels and not any(document.entities or document.clusters for document in gold):

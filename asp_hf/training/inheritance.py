@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..metrics.layers import labels_in
 from ..modeling.configuration_asp import ASPConfig
 from ..processing.document import Document
 from ..processing.processing_asp import ASPProcessor
@@ -23,6 +24,9 @@ def inherited_settings(
     if named == earlier.named_labels and (named or task == earlier.task):
         settings |= settings_of(ProcessorSettings, processor.to_dict()) | _singletons(processor, documents)
         settings["symmetric_relations"] = earlier.symmetric_relations
+    if named and earlier.verifier:  # What a model was taught from examples, it knows better than the verifier does.
+        trusted = sorted({*earlier.trusted_relations, *labels_in(documents, "relations")})
+        settings |= {"verifier": earlier.verifier, "trusted_relations": trusted}
     if task == earlier.task:
         settings |= {name: getattr(earlier, name) for name in _OF_LINKS}
         settings["exclusive_relations"] = earlier.exclusive_relations and has_exclusive_relations(documents)

@@ -25,8 +25,8 @@ def replayed_documents(model: Any, processor: ASPProcessor, data: Sequence[Docum
     random, passages = Random(0), list(_passages(with_relations=model.config.has_links))
     negatives = [replace(passage, asked=random.choice(data).asked) for passage in passages]
     was_training = model.training
-    remembered = list(predict(model.eval(), processor, passages))
-    remembered += predict(model, processor, negatives, threshold=_LEAST_SCORE_OF_NEW_LABELS)
+    remembered = list(predict(model.eval(), processor, passages, verify=False))
+    remembered += predict(model, processor, negatives, threshold=_LEAST_SCORE_OF_NEW_LABELS, verify=False)
     model.train(was_training)
     return remembered
 

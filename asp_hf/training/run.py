@@ -74,6 +74,8 @@ def train(
         trainer.args.num_train_epochs = _default_epochs(trainer)
     checkpoint = last_checkpoint(folder)
     trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+    if "trusted_relations" not in settings:
+        trainer.choose_verification()
     trainer.save_model()
     if "save_total_limit" not in arguments and trainer.args.should_save:
         finish(folder, trainer.state, trainer.final_scores())

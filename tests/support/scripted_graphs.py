@@ -23,11 +23,12 @@ def scripted_builder(monkeypatch):
 
     def build(texts, chains=(), relations=RELATIONS, types=TYPES, **options):
         def answer(value, is_coref):
-            document = findings.Document.from_dict(value) if isinstance(value, dict) else value
+            is_given = isinstance(value, dict)
+            document = findings.Document.from_dict(value | {"relations": None}) if is_given else value
             text = document.text
             if is_coref:
                 return replace(document, clusters=[[replace(find(text, w), score=0.8) for w in c] for c in chains])
-            if not isinstance(value, dict):
+            if not is_given:
                 matches = ((label, m) for label, pattern in types.items() for m in re.finditer(pattern, text))
                 return replace(document, entities=[Span(*m.span(), label, 0.9) for label, m in matches])
             spans = document.entities

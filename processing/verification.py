@@ -1,0 +1,102 @@
+"""The link head proposes relations, and a verifier decides which of them the text states.
+
+Each knows what the other does not: the head tells directions and near names apart, and the verifier reads wordings
+that the head has never seen. A relation's score weighs the log-odds of both.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from .document import Document, Relation, Span
+from .english_claims import ANSWERS, QUESTION, claim
+from .questions import as_words
+from .sentences import Sentences
+
+LEAST_PROPOSAL = 0.01
+# A logistic regression, fitted on dev data; docs/results.md has the method.
+_HEAD_WEIGHT, _VERIFIER_WEIGHT, _BIAS = 0.5, 0.6, -0.6
+_SUREST_VERDICT = 5.0  # In log-odds. The verifier is seldom surer, and no more often right when it is.
+_LEAST_PROPOSAL_APART = 0.3  # Pairs in different sentences are many, and few of them are facts.
+_CLAIMS_A_PAIR = 3
+_MARGIN = 200  # The characters of a long sentence that are read on each side of an entity.
+_MOST_WORDS_OF_A_NAME = 6
+_BATCH_SIZE = 16
+
+
+def verify_relations(
+    model: Any, documents: Sequence[Document], wordings: Sequence[Mapping[str, str]], threshold: float, precision: str
+) -> None:
+    """Replace the proposals in the documents by the relations that reach the threshold.
+
+    Args:
+        wordings: For each document, the words of the relations to verify. Any other keeps its score.
+    """
+    questions = [dict(_questions(*each, threshold)) for each in zip(documents, wordings, strict=True)]
+    verdicts = _ask(model, {question for each in questions for question in each.values()}, precision)
+    for document, words, asked in zip(documents, wordings, questions, strict=True):
+        scored = [link for link in document.relations if link.type not in words]
+        scored += [replace(link, score=_weigh(link, verdicts[question])) for link, question in asked.items()]
+        likely = (link for link in scored if (link.score or 0.0) >= threshold)
+        document.relations = sorted(likely, key=lambda link: (link.head, link.tail, link.type))
+
+
+def _weigh(proposal: Relation, verdict: float) -> float:
+    probability = min(max(proposal.score or 0.0, 1e-4), 1 - 1e-4)
+    head, verifier = math.log(probability / (1 - probability)), min(verdict, _SUREST_VERDICT)
+    return 1 / (1 + math.exp(-_HEAD_WEIGHT * head - _VERIFIER_WEIGHT * verifier - _BIAS))
+
+
+def _questions(document: Document, words: Mapping[str, str], threshold: float) -> Iterator[tuple[Relation, str]]:
+    """A question for each proposal that a verdict could lift to the threshold."""
+    hopeful = [link for link in document.relations if link.type in words and _weigh(link, math.inf) >= threshold]
+    if not hopeful:
+        return
+    sentences = Sentences(document)
+    for link in _best_of_each_pair(hopeful):
+        head, tail = document.entities[link.head], document.entities[link.tail]
+        if sentences.number_of(head) == sentences.number_of(tail) or (link.score or 0.0) >= _LEAST_PROPOSAL_APART:
+            # A description of a sentence's length does not fit between two names, but its label does.
+            name = words[link.type] if len(words[link.type].split()) <= _MOST_WORDS_OF_A_NAME else as_words(link.type)
+            stated = claim(document.text_of(head), name, document.text_of(tail))
+            yield link, QUESTION.format(premise=_premise(document.text, sentences, head, tail), claim=stated)
+
+
+def _best_of_each_pair(proposals: Sequence[Relation]) -> Iterator[Relation]:
+    pairs = defaultdict(list)
+    for link in sorted(proposals, key=lambda link: -(link.score or 0.0)):
+        pairs[frozenset((link.head, link.tail))].append(link)
+    return (link for links in pairs.values() for link in links[:_CLAIMS_A_PAIR])
+
+
+def _premise(text: str, sentences: Sentences, *ends: Span) -> str:
+    """The sentences of both ends, without what lies far from either."""
+    stretches = []
+    for span in sorted(ends, key=lambda span: span.start):
+        start, end = sentences.around([span])
+        stretches.append((max(start, span.start - _MARGIN), min(end, span.end + _MARGIN)))
+    (start, end), (later_start, later_end) = stretches
+    return (
+        text[start : max(end, later_end)] if later_start <= end else f"{text[start:end]} {text[later_start:later_end]}"
+    )
+
+
+def _ask(model: Any, questions: set[str], precision: str) -> dict[str, float]:
+    """The log-odds of a yes to each question."""
+    ordered, verdicts = sorted(questions, key=lambda question: (len(question), question)), []
+    for first in range(0, len(ordered), _BATCH_SIZE):
+        tokenizer = model.verifier.tokenizer
+        batch = tokenizer.pad({"input_ids": [_spell(tokenizer, each) for each in ordered[first : first + _BATCH_SIZE]]})
+        inputs = batch.convert_to_tensors("pt").to("cpu" if model.device.type == "meta" else model.device)
+        answers = [_spell(tokenizer, answer)[0] for answer in ANSWERS]
+        verdicts += model.verifier.log_odds(**inputs, answers=answers, precision=precision).tolist()
+    return dict(zip(ordered, verdicts, strict=True))
+
+
+def _spell(tokenizer: Any, text: str) -> list[int]:
+    """Text stays text: a `</s>` in it becomes no control piece, and a lone surrogate is no error."""
+    pieces = tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False, verbose=False)
+    controls = set(tokenizer.all_special_ids)
+    return [tokenizer.unk_token_id if piece in controls else piece for piece in pieces] + [tokenizer.eos_token_id]
