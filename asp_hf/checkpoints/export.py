@@ -14,6 +14,7 @@ from ..modeling.loading import load_processor
 from .card import Card, model_card
 from .card_edits import read_edits, renewed_card
 from .catalogue import Name, locate
+from .endpoint import write_endpoint_files
 from .lora import save_peft_files
 from .model import ASPForStructuredPrediction
 from .publishing import copy_licences
@@ -24,6 +25,7 @@ _SOURCE_HEADING = "## From the card of the model that this was exported from"
 
 def export_whole(model: ASPForStructuredPrediction, folder: Path, title: str) -> None:
     model.save_pretrained(folder)
+    write_endpoint_files(folder)
     _carry_terms(model.config, model.name_or_path, folder, title)
 
 

@@ -15,6 +15,7 @@ from .. import modeling, processing
 from ..modeling.adapters import PEFT_FOLDER, find_file
 from ..modeling.configuration_asp import ASPConfig
 from .card_edits import Edits, read_edits, renewed_card
+from .endpoint import endpoint_files
 
 PEFT_FILES = (ADAPTER_CONFIG_NAME, ADAPTER_SAFE_WEIGHTS_NAME)
 _LICENCES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "NOTICE")
@@ -62,6 +63,8 @@ def upload(folder: Path, repository: str, token: str | bool | None = None, **opt
         brought=read_edits(folder),
     )
     files: dict[str, Any] = _files_to_push(folder) | {REPOCARD_NAME: str(card).encode()}
+    if "modeling_asp.py" in files:
+        files = {name: content for name, content in endpoint_files().items() if name not in published} | files
     for name in published.intersection(_LICENCES):  # Like its card, the repository's licence is the owner's to change.
         files.pop(name, None)
     stale = [name for name in published - files.keys() if any(fnmatchcase(name, pattern) for pattern in _REPLACED)]

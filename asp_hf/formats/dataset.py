@@ -37,6 +37,7 @@ def _features() -> "Features":
         sentences=spans,
         speakers=spans,
         annotations=spans,
+        pages=spans,
         scheme=string,
         asked={"entities": List(string), "relations": List(string)},
         links_only=Value("bool"),

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from .files import find_files
 from .ids import FileName, distinct_ids, names_of
 from .limits import check_size
 from .records import Record, RowNumber
+from .skipping import skippable
 from .sources import dataset_records, fetch_dataset, is_dataset_id
 from .text_file import FilePath, Options, located, log_warnings, logged, open_text
 
@@ -80,7 +82,7 @@ def _read_files(files: list[FilePath], root: Path, options: Options) -> Iterator
 
 def _items_of(path: FilePath, options: Options, quotes: Quotes, name: FileName | None) -> Iterator[Document | Record]:
     """`name` is None for a file that is read alone."""
-    with open_text(path, options) as file:
+    with skippable(rest_of_file=True), open_text(path, options) as file:
         file.warnings.quotes, file.stem = quotes, name.stem if name else file.stem
         for item in detect_file(file).read(file):
             file.size.restart()
@@ -106,23 +108,34 @@ def _read_dataset(dataset: Any, name: str, options: Options) -> Iterator[Documen
 
 def _documents(items: Iterable[Any], options: Options, format: str | None, quotes: Quotes) -> Iterator[Document]:
     """Pass documents on, and parse records."""
-
-    def format_of(item: Document | Record) -> str | None:
-        return None if isinstance(item, Document) else format or detect_record(item)
-
-    for name, run in groupby((_with_text(item, options.text_column) for item in items), format_of):
-        for document in run if name is None else _parse_records(run, name):
-            with located(document.source):
-                check_size(len(document.text))
-            yield document
+    for name, run in groupby(_with_formats(items, options.text_column, format), key=itemgetter(0)):
+        same = map(itemgetter(1), run)
+        for document in same if name is None else _parse_records(same, name):
+            with skippable():
+                with located(document.source):
+                    check_size(len(document.text))
+                yield document
     if options.purpose != "texts":
         quotes.check()
 
 
+def _with_formats(
+    items: Iterable[Any], text_column: str | None, format: str | None
+) -> Iterator[tuple[str | None, Any]]:
+    for item in items:
+        with skippable():
+            item = _with_text(item, text_column)
+            yield None if isinstance(item, Document) else format or detect_record(item), item
+
+
 def _parse_records(records: Iterable[Record], format: str) -> Iterator[Document]:
-    parsed = ((record, document) for record in records for document in _parse_record(record, format))
+    def parsed() -> Iterator[tuple[Record, Document]]:
+        for record in records:
+            with skippable():
+                yield from ((record, document) for document in _parse_record(record, format))
+
     merge = RECORD_FORMATS[format].merge
-    return merge(parsed) if merge else (document for _, document in parsed)
+    return merge(parsed()) if merge else (document for _, document in parsed())
 
 
 def _with_text(item: Any, key: str | None) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 from ..processing.document import DataError
 from .doubts import Warnings
 from .limits import MOST_PARTS
+from .skipping import skippable
 from .text_file import TextFile
 
 _JSON_START = re.compile(r'\s*+(?:\{\s*+"|\[\s*+(?:\{|\[\s*+"|\]\s*+$|"(?:[^"\\]|\\.)*+"\s*+(?:,\s*+["{]|\]\s*+$)))')
@@ -112,12 +113,14 @@ def read_json(file: TextFile) -> Iterator[Record]:
     """JSON Lines are streamed; anything else is parsed whole."""
     if _has_a_record_a_line(file):
         for number, line in file:
-            if line.strip():
-                yield from _records_in(_parse(line.rstrip(), file, number), file.where(number), file)
+            with skippable():
+                if line.strip():
+                    yield from _records_in(_parse(line.rstrip(), file, number), file.where(number), file)
     else:
         content = _parse(file.read(), file, 1)
         for number, item in enumerate(content if isinstance(content, list) and not _is_pair(content) else [content], 1):
-            yield from _records_in(item, f"{file.name}, record {number}", file)
+            with skippable():
+                yield from _records_in(item, f"{file.name}, record {number}", file)
 
 
 def to_json(value: Any) -> str:

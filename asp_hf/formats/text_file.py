@@ -7,7 +7,7 @@ import sys
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, islice
@@ -18,6 +18,7 @@ from ..processing.document import DataError, legible
 from .compression import DAMAGE, MAGIC_NUMBERS, compressor_for, plain_name
 from .doubts import Purpose, Warnings
 from .limits import MOST_CHARACTERS, Size
+from .skipping import skippable
 
 STANDARD_INPUT = Path("-")
 SAMPLE_LINES = 2000
@@ -105,7 +106,7 @@ class TextFile:
         parts = [line.text for line in self._peeked]
         length, number = sum(map(len, parts)), len(parts) + 1
         while length <= MOST_CHARACTERS and (part := self._decode(self._stream.read, _CHUNK, number)):
-            parts.append(part)
+            parts.append(self._checked(part, number))
             length, number = length + len(part), number + part.count("\n")
         if length > MOST_CHARACTERS:
             raise DataError(f"{self.name}: a file that is read whole may hold {MOST_CHARACTERS:,} characters")
@@ -125,19 +126,23 @@ class TextFile:
         return io.TextIOWrapper(self.binary, self.options.encoding or "utf-8", errors="surrogateescape", newline="")
 
     def _read_lines(self) -> Iterator[Line]:
+        has_a_record_a_line = self.suffix in (".jsonl", ".ndjson") or self.options.format == "lines"
         for number in count(1):
             text = self._decode(self._stream.readline, MOST_CHARACTERS + 1, number)
             if len(text) > MOST_CHARACTERS:
                 raise self.error(number, f"a line may hold {MOST_CHARACTERS:,} characters")
             if not (text := text.removeprefix("\ufeff") if number == 1 else text):
                 return
-            yield Line(number, text)
+            with skippable() if has_a_record_a_line else nullcontext():
+                yield Line(number, self._checked(text, number))
 
     def _decode(self, read: Callable[[int], str], size: int, first_line: int) -> str:
         try:
-            text = read(size)
+            return read(size)
         except UnicodeError:
             raise self._not_text(first_line) from None
+
+    def _checked(self, text: str, first_line: int) -> str:
         if fault := _NOT_TEXT.search(text):
             remedy = ", or remove the NUL character from this line" if fault[0] == "\0" else ""
             raise self._not_text(first_line + text.count("\n", 0, fault.start()), remedy)

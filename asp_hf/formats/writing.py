@@ -104,6 +104,7 @@ def _contents(document: Document) -> dict[str, int]:
         "clusters": len(document.clusters),
         "sentence breaks": len(document.sentences[1:]),
         "speakers": len(document.speakers),
+        "pages": len(document.pages),
         "input annotations": len(document.annotations),
         "scheme names": int(document.scheme is not None),
         "lists of asked labels": int(document.asked is not None),

@@ -75,7 +75,8 @@ def test_saving_with_a_push_keeps_the_same_rules(hub, tmp_path):
     with pytest.raises(ValueError, match="is public"):
         model.save_pretrained(tmp_path, push_to_hub=True, repo_id="org/ships", private=True)
     model.save_pretrained(tmp_path, push_to_hub=True, repo_id="org/ships")
-    assert hub.repositories["org/ships"].keys() == {file.name for file in tmp_path.iterdir()} - {"secrets.py"}
+    saved = {file.name for file in tmp_path.iterdir()} - {"secrets.py"}
+    assert hub.repositories["org/ships"].keys() == saved | {"handler.py", "requirements.txt"}
 
 
 LICENSED = "---\nlicense: cc-by-nc-4.0\nextra_gated_prompt: No resale.\ntags: [ships]\n---\n"

@@ -93,3 +93,8 @@ def test_a_loaded_dataset_holds_the_same_documents(tmp_path, caplog):
     assert [Document.from_dict(row).to_dict() for row in dataset] == [each.to_dict() for each in documents]
     assert list(read_documents(dataset)) == documents
     assert not caplog.text
+
+
+def test_parquet_keeps_the_names_of_class_labels(tmp_path):
+    tagged().to_parquet(tmp_path / "a.parquet")
+    assert [each.entities for each in read_documents(tmp_path / "a.parquet")] == [ENTITIES]

@@ -11,7 +11,8 @@ import pytest
 from format_samples import bioc, bioc_annotation, bioc_passage, parquet, workbook
 from one_sentence import REGIONS, TEXT, clusters, entities, lines, relations, task
 
-from asp_hf.formats import read_documents, write_documents
+from asp_hf.formats import load_dataset, read_documents, write_documents
+from asp_hf.formats.skipping import skipping_bad
 from asp_hf.processing.document import DataError, Document, Span
 from asp_hf.training.data import as_documents
 
@@ -236,3 +237,18 @@ def test_webanno_words_are_raw_and_a_link_may_have_no_length(read):
     header = "#FORMAT=WebAnno TSV 3.3\n#T_CH=Chain|referenceType|referenceRelation\n\n#Text=C:\\\\temp it\n"
     rows = "1-1\t0-7\tC:\\temp\t*[1]\t*->1-1\n1-2\t8-10\tit\t*[1]\t*->1-2\n1-2.1\t10-10\t\t*[1]\t*->1-3\n"
     assert clusters(read("a.tsv", header + rows)[0]) == [["C:\\temp", "it"]]
+
+
+def test_a_finding_in_a_pdf_has_its_page(tmp_path):
+    document = Document("Ana Oslo", entities=[Span(4, 8, "LOC")], pages=[Span(0, 3), Span(4, 8)])
+    write_documents([document], tmp_path / "o.csv")
+    assert next(csv.DictReader((tmp_path / "o.csv").read_text().splitlines()))["page"] == "2"
+    assert load_dataset([document.to_dict()])[0]["pages"][1]["start"] == 4
+
+
+def test_bad_records_and_files_can_be_skipped(read):
+    good, faults = lines({"text": TEXT}).encode(), []
+    files = {"a.jsonl": good + b'{"text"\n\xff\n{"x": 1}\n{"text": 5}\n' + good, "b.csv": "id,text\n1,a,b\n2,Bo"}
+    with skipping_bad(faults.append):
+        assert texts(read("a.zip", zipped(files | {"a.txt": b"\xff"}))) == [TEXT, TEXT, "Bo"]
+    assert len(faults) == 6

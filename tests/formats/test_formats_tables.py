@@ -177,13 +177,6 @@ def test_everything_survives_json_lines_a_dataset_and_parquet(tmp_path):
     assert list(read_documents(dataset)) == list(read_documents(tmp_path / "a.parquet")) == documents
 
 
-def test_parquet_keeps_the_names_of_class_labels(tmp_path):
-    from test_formats_datasets import ENTITIES, tagged
-
-    tagged().to_parquet(tmp_path / "a.parquet")
-    assert [each.entities for each in read_documents(tmp_path / "a.parquet")] == [ENTITIES]
-
-
 def test_pipeline_results_become_rows(tmp_path):
     ana, oslo = {"word": "Ana", "start": 0, "end": 3, "score": np.float32(0.5)}, {"word": "Oslo", "start": 9, "end": 13}
     found = [ana | {"entity_group": "PER"}, oslo | {"entity_group": "LOC"}]
@@ -194,11 +187,11 @@ def test_pipeline_results_become_rows(tmp_path):
     ]
     assert write_documents(results, tmp_path / "found.csv") == {"documents in which nothing was found": 1}
     assert (tmp_path / "found.csv").read_text().splitlines() == [
-        "document,kind,type,text,start,end,score,tail_text,tail_start,tail_end,cluster",
-        "1,entity,PER,Ana,0,3,0.5000,,,,",
-        "1,entity,LOC,Oslo,9,13,,,,,",
-        "1,relation,Left,Ana,0,3,0.2500,Oslo,9,13,",
-        "x,mention,,Ana,0,3,0.5000,,,,1",
+        "document,kind,type,text,start,end,score,tail_text,tail_start,tail_end,cluster,page",
+        "1,entity,PER,Ana,0,3,0.5000,,,,,",
+        "1,entity,LOC,Oslo,9,13,,,,,,",
+        "1,relation,Left,Ana,0,3,0.2500,Oslo,9,13,,",
+        "x,mention,,Ana,0,3,0.5000,,,,1,",
     ]
     with pytest.raises(DataError, match="does not hold the texts"):
         list(read_documents(tmp_path / "found.csv"))

@@ -10,13 +10,15 @@ from typing import Any
 from ...processing.document import Document, Span
 from ..text_file import TextFile
 
-HOLDS = frozenset({"ids", "entities", "relations", "clusters", "probabilities", "sentence breaks"})
-HEADER = ("document", "kind", "type", "text", "start", "end", "score", "tail_text", "tail_start", "tail_end", "cluster")
+HOLDS = frozenset({"ids", "entities", "relations", "clusters", "probabilities", "sentence breaks", "pages"})
+HEADER: tuple[str, ...] = ("document", "kind", "type", "text", "start", "end", "score")
+HEADER += ("tail_text", "tail_start", "tail_end", "cluster", "page")
 _FORMULA_START = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*+[=+\-@＝＋－＠]")
 
 
 def recognises(file: TextFile) -> bool:
-    return file.head.startswith(tuple(separator.join(HEADER).encode() for separator in ",\t"))
+    """An earlier release wrote no column `page`."""
+    return file.head.startswith(tuple(separator.join(HEADER[:-1]).encode() for separator in ",\t"))
 
 
 def formula_safe(cell: Any) -> Any:
@@ -30,7 +32,8 @@ def write(documents: Iterable[Document], lost: Counter[str], separator: str = ",
     for number, document in enumerate(documents, start=1):
         lost["documents in which nothing was found"] += not (document.entities or document.clusters)
         for row in _rows(document):
-            yield _line({"document": number if document.id is None else document.id, **row}, separator)
+            name = number if document.id is None else document.id
+            yield _line({"document": name, **row, **document.page_of(row["start"])}, separator)
 
 
 def _rows(document: Document) -> Iterator[dict[str, Any]]:

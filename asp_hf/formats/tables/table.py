@@ -17,6 +17,7 @@ from ..columns.layout import Sample
 from ..corpora.hub_layouts import TAG_KEYS
 from ..native.inline import has_markup
 from ..records import Record, RowNumber, is_label_name
+from ..skipping import skippable
 from ..tags import is_tag
 from ..text_file import located
 from . import findings
@@ -49,7 +50,7 @@ def find_header(rows: Sequence[Row], text_column: str | None) -> Row | None:
     for row in rows[:_ROWS_ABOVE_HEADER]:
         filled = sum(not _is_blank(cell) for cell in row.cells)
         names = column_names(row.cells)
-        if filled > fullest_above and (_text_columns(row, text_column) or set(names) & set(_WORD_LISTS)):
+        if filled > fullest_above and (text_columns(row, text_column) or set(names) & set(_WORD_LISTS)):
             if found and filled <= sum(not _is_blank(cell) for cell in found.cells):
                 break
             found = row
@@ -79,7 +80,8 @@ def read(rows: Iterator[Row], origin: Origin, numbers: Iterator[int]) -> Iterato
         columns.widths = _usual_widths(header, first)
         for row in chain(first, rows):
             if row.number > header.number and row.cells and row.cells != header.cells:
-                yield from columns.record(row, next(numbers))
+                with skippable():
+                    yield from columns.record(row, next(numbers))
     elif any(row.cells for row in first) and not Sample(list(_as_word_rows(first, first))).is_only_header:
         raise no_text_column(first, origin)
 
@@ -109,7 +111,7 @@ class _Columns:
 
     @classmethod
     def of(cls, header: Row, origin: Origin) -> "_Columns":
-        names, texts = column_names(header.cells), _text_columns(header, origin.options.text_column)
+        names, texts = column_names(header.cells), text_columns(header, origin.options.text_column)
         if len(texts) > 1:
             choices = " or ".join(repr(header.cells[index]) for index in texts)
             raise origin.error(header.number, f"the text may be in {choices}; name one with --text-column")
@@ -127,7 +129,7 @@ class _Columns:
         if len(row.cells) > width or self._has_spilt(row):
             cause = f"the header has {width} columns, but this row has {max(row.width, len(row.cells))}"
             raise origin.error(row.number, f"{cause}; put quotes around a text that holds the separator")
-        if tuple(self.names) == findings.HEADER and not origin.options.text_column:
+        if tuple(self.names) in (findings.HEADER, findings.HEADER[:-1]) and not origin.options.text_column:
             raise origin.error(row.number, "this table lists what a model found; it does not hold the texts")
         cells = row.cells + [""] * (width - len(row.cells))
         fields = self._without_other_lists(dict(self._labels(row.number, cells)))
@@ -214,7 +216,7 @@ def _is_tagged(first: Sequence[Row], origin: Origin) -> bool:
     return not options.text_column and has_a_word_a_row(first, least_rows=1)
 
 
-def _text_columns(row: Row, wanted: str | None) -> list[int]:
+def text_columns(row: Row, wanted: str | None) -> list[int]:
     """The columns that the row names as the text's, by the first rule that finds any."""
     names = column_names(row.cells)
     if wanted:
