@@ -5,9 +5,11 @@ from importlib.metadata import EntryPoint
 
 import pytest
 import spacy
+import torch
 from corpora import ROOT
 from pipelines import bundled
-from spacy.tokens import DocBin, Span
+from spacy.pipeline import merge_entities
+from spacy.tokens import Doc, DocBin, Span
 from tiny import TEXTS, named_model, random_model
 
 import asp_hf
@@ -50,6 +52,37 @@ def test_a_doc_bin_keeps_everything_without_user_data(nlp):
     doc = nlp(TEXT)
     (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("en").vocab)
     assert found(stored) == found(doc)
+
+
+def linked(doc):
+    return found(doc)["relations"], found(doc)["clusters"]
+
+
+def test_merging_tokens_afterwards_moves_no_span(nlp):
+    text = "Marta Olsen works for Halden Robotics. She lives in New York."
+    doc, merged = nlp(text), merge_entities(nlp(text))
+    assert len(merged) < len(doc)
+    assert all(linked(doc))
+    for later in (merged.copy(), Doc(nlp.vocab).from_bytes(merged.to_bytes()), merged):
+        assert linked(later) == linked(doc)
+        assert [span.text for span in later.spans["asp"]] == [span.text for span in doc.spans["asp"]]
+
+
+def test_joined_docs_and_json_keep_relations_and_clusters(nlp):
+    first, second = nlp(TEXT), nlp("Bo Lund lives in Oslo. He is a baker.")
+    assert linked(Doc(spacy.blank("en").vocab).from_json(first.to_json())) == linked(first)
+    joined = Doc.from_docs([first, second])
+    assert linked(joined) == tuple(a + b for a, b in zip(linked(first), linked(second), strict=True))
+    assert joined._.asp_relations[0].score == pytest.approx(first._.asp_relations[0].score, abs=1e-4)
+
+
+def test_a_forked_worker_uses_one_thread(nlp, monkeypatch):
+    counts = []
+    monkeypatch.setattr(torch, "set_num_threads", counts.append)
+    nlp(TEXT)
+    monkeypatch.setattr(nlp.get_pipe("asp"), "process", -1)
+    nlp(TEXT)
+    assert counts == [1]
 
 
 def test_pipe_decodes_a_batch_at_once(nlp, monkeypatch):
