@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .document import DataError, Document, Span
-from .rows import as_record, is_missing, is_row, is_table, rows_of
+from .rows import as_record, as_text, is_missing, is_row, is_table, rows_of
 
 Input = str | Mapping[str, Any] | Document
 _NO_INPUT = 'an input is a string or a dict, such as {"words": [...]}, not'
@@ -17,11 +17,17 @@ def is_one_input(value: object) -> bool:
 def each_input(inputs: Any) -> Iterator[Input]:
     """One input, or each of a list, a dataset, a column or a table. A missing value is an empty text."""
     values = [inputs] if is_one_input(inputs) else rows_of(inputs) if is_table(inputs) else inputs
+    if not hasattr(values, "__iter__") and not hasattr(values, "__getitem__"):
+        raise DataError(f"{_NO_INPUT} {type(inputs).__name__}")
+    # In a dataset, a column `labels` holds the classes of another task.
+    unwanted = ("labels",) if hasattr(inputs, "column_names") else ()
     for number, value in enumerate(values):
         if not is_one_input(value):
             raise DataError(f"input {number}: {_NO_INPUT} {type(value).__name__}")
-        if isinstance(value, Mapping) or is_row(value):
-            yield as_record(value)
+        if isinstance(value, Mapping):
+            yield as_record({key: cell for key, cell in value.items() if key not in unwanted})
+        elif is_row(value):
+            yield as_record(as_text(value))
         else:
             yield "" if is_missing(value) else value
 
@@ -55,6 +61,13 @@ def own_labels(value: Any) -> dict[str, Any]:
     if is_data and (relations or "labels" not in own):
         del own["relations"]
     return own
+
+
+def names_labels(value: Any) -> bool:
+    """Whether the input asks for labels by name. Numbers under that key, and the tags of its words, ask for none."""
+    labels = own_labels(value).get("labels")
+    is_names = isinstance(labels, list | tuple | Mapping) and any(isinstance(label, str) for label in labels)
+    return is_names and "words" not in value and "tokens" not in value
 
 
 def _is_document(value: object) -> bool:

@@ -15,6 +15,7 @@ from .pieces import Speller
 NamedLabels = Iterable[str] | Mapping[str, Any]
 Ends = tuple[list[str], list[str]]
 
+_LONGEST_LABEL = 300  # Every window reads every label, and a long one crowds the others out.
 # Two small letters come before a joint, so that `iPhone` and `mRNA` stay whole.
 _JOINT = regex.compile(r"[\s_-]+|(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
 
@@ -140,6 +141,8 @@ def _worded(descriptions: Mapping[str, Any], usual_names: Mapping[str, str]) -> 
     label_of: dict[str, str] = {}
     for label, description in descriptions.items():
         description = usual_names.get(label, label) if description is None else description
+        if isinstance(description, str) and len(description) > _LONGEST_LABEL:
+            raise DataError(f"the label {label[:30]!r} is longer than {_LONGEST_LABEL} characters; use a few words")
         if not isinstance(description, str) or not regex.search(r"[^\s\p{C}]", words := as_words(description)):
             raise DataError(f"the label {label!r} is blank to the model; map it to some words that describe it")
         if label_of.setdefault(words, label) != label:

@@ -41,10 +41,32 @@ def test_predict_and_the_processor_read_a_table():
     assert processor(table)["input_ids"].equal(processor(ANA)["input_ids"])
 
 
-def test_a_table_from_parquet_gives_words_and_spans():
+def test_a_tables_other_columns_steer_prediction_only_as_records():
     rows = [{"words": ["Ana", "left"], "entities": [{"start": 4, "end": 8}]}, {"words": ["Go"], "entities": []}]
-    table = pd.read_parquet(BytesIO(pd.DataFrame(rows).to_parquet()))
-    assert list(map(found, tiny("ner")(table))) == [[("left", 4, 8)], []]
+    table, find = pd.read_parquet(BytesIO(pd.DataFrame(rows).to_parquet())), tiny("ner")
+    assert list(map(found, find(table.to_dict("records")))) == [[("left", 4, 8)], []]
+    assert find(table) == table.apply(find, axis=1).tolist() == find(table[["words"]]) != find(rows)
+
+
+def test_a_column_of_classes_names_no_labels():
+    find, rows = pipeline("asp-extract", model=named_model()[0], labels=["a"]), [{"text": TEXTS[3], "labels": ["pos"]}]
+    assert find(pd.DataFrame(rows)) == find(Dataset.from_list(rows)) == find([TEXTS[3]]) != find(rows)
+
+
+def test_a_column_with_text_in_its_index_is_no_row():
+    column = pd.Series([ANA, TEXTS[0], TEXTS[3]], index=["title", "text", "summary"])
+    assert tiny("ner")(column) == tiny("ner")(column.tolist())
+    with pytest.raises(DataError, match="a row or a column"):
+        tiny("ner")(column.rename("body"))
+
+
+def test_what_a_model_cannot_do_is_refused_at_once():
+    with pytest.raises(DataError, match="not int"):
+        tiny("ner")(5)
+    with pytest.raises(ValueError, match="fixed labels"):
+        tiny("ner")({"text": ANA, "labels": ["drug"]})
+    with pytest.raises(DataError, match="longer than 300 characters"):
+        pipeline("asp-extract", model=named_model()[0], labels=["person", "a word " * 2000])
 
 
 def test_what_holds_no_text_is_named():
