@@ -76,10 +76,9 @@ def plain_t5_weights(backbone: PreTrainedModel) -> list[Tensor]:
 
     Dropout, an unmerged adapter, a quantiser, offloading and a user's hooks all need the stock passes.
     """
-    weights, modules = (
-        [],
-        [backbone] * (backbone.config.model_type in _PLAIN_TYPES and backbone.config.d_model % 2 == 0),
-    )
+    if backbone.config.model_type not in _PLAIN_TYPES or backbone.config.d_model % 2:  # Lean passes halve the width.
+        return []
+    weights, modules = [], [backbone]
     for module in modules:  # This runs at every call, and `parameters()` takes five times as long.
         is_watched = module._forward_hooks or module._forward_pre_hooks or "forward" in vars(module)
         if is_watched or module.training or not type(module).__module__.startswith(_STOCK_MODULES):

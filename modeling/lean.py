@@ -1,24 +1,28 @@
 """T5's passes for prediction, with the same arithmetic as the stock ones in far fewer operations.
 
 Projections of one input are one product, a stack's position bias and mask are one tensor, and on a CPU no product
-is spent on padding. One more dimension:
+is spent on padding. They are optional: on a torch that lacks what they call, `LeanStacksCache` gives the stock passes.
+One more dimension:
     tokens  The positions of all windows that are not padding, in a row.
 """
 
+import threading
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad, rms_norm, scaled_dot_product_attention
+from torch.nn.functional import pad, scaled_dot_product_attention
 from transformers import DynamicCache, EncoderDecoderCache, PreTrainedConfig, PreTrainedModel
 
 from .backbone import Stacks, StockStacks, Sublayer, bias_by_distance, final_norm, plain_t5_weights, sublayers
 from .history import FORBIDDEN
 from .products import InEightBits, Multiplier, choose_multiplier, in_parts
 
-_HALVES = 2  # The parts in which a sublayer adds to the residual stream.
+# A sublayer's output is computed as two halves of its width, so that two threads can each take one.
+_HALVES = 2
+_LACKS = (AttributeError, TypeError, RuntimeError)  # What torch raises for a function or an operator that has changed.
 
 
 class Packing:
@@ -52,8 +56,9 @@ class Norm:
 
     def __call__(self, tokens: Tensor) -> Tensor:
         if self.is_fused:
-            return rms_norm(tokens, self.weight.shape, self.weight, self.epsilon)
-        # On a CPU that function is a chain of operations, which writes out all the squares.
+            return torch.nn.functional.rms_norm(tokens, self.weight.shape, self.weight, self.epsilon)
+        # torch's `rms_norm` is slow on a CPU, where it stores every square. This is the same value from the vector's
+        # length: x / sqrt(mean(x²) + epsilon) = x * sqrt(width) / hypot(|x|, sqrt(width * epsilon)).
         return (tokens / torch.linalg.vector_norm(tokens, dim=1, keepdim=True).hypot_(self.least)).mul_(self.scaled)
 
 
@@ -177,24 +182,45 @@ class LeanStacksCache:
     """Keeps a backbone's lean stacks, one for each precision, for as long as its weights stay as they are."""
 
     def __init__(self) -> None:
-        self.built: dict[str, tuple[list[tuple[int, int]], LeanStacks]] = {}
+        self.built: dict[str, tuple[list[tuple[int, int]], Stacks]] = {}
+        self.lock = threading.Lock()  # Threads that built them at once would each hold a copy of the weights.
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), ()  # A copy of a model makes its own.
 
     def get(self, backbone: PreTrainedModel, precision: str) -> Stacks:
-        weights = plain_t5_weights(backbone)
-        # T5 needs the stock passes' clamps to get by in float16.
-        if not weights or weights[0].dtype == torch.float16 or torch.is_autocast_enabled(weights[0].device.type):
-            if precision == "fast":
-                warnings.warn("precision='fast' changes nothing here: it needs a merged T5 or mT5.", stacklevel=1)
-            return StockStacks(backbone)
-        stamp, stacks = self.built.get(precision, (None, None))
-        if stacks is None or stamp != _stamp(weights):
-            with torch.inference_mode(False), torch.no_grad():  # Joined weights must stay trainable.
-                stacks = LeanStacks(backbone, choose_multiplier(precision, weights[0]))
-            self.built[precision] = _stamp(weights), stacks
-        return stacks
+        try:
+            weights = plain_t5_weights(backbone)
+            # T5 needs the stock passes' clamps to get by in float16.
+            if weights and weights[0].dtype != torch.float16 and not torch.is_autocast_enabled(weights[0].device.type):
+                return self._current(backbone, precision, weights)
+        except _LACKS:
+            pass
+        if precision == "fast":
+            warnings.warn("precision='fast' changes nothing here: it needs a merged T5 or mT5.", stacklevel=1)
+        return StockStacks(backbone)
+
+    def _current(self, backbone: PreTrainedModel, precision: str, weights: Sequence[Tensor]) -> Stacks:
+        with self.lock:
+            stamp, stacks = self.built.get(precision, (None, None))
+            if stacks is None or stamp != _stamp(weights):
+                with torch.inference_mode(False), torch.no_grad():  # Joined weights must stay trainable.
+                    stacks = _working_stacks(backbone, precision, weights[0])
+                self.built[precision] = _stamp(weights), stacks
+            return stacks
+
+
+def _working_stacks(backbone: PreTrainedModel, precision: str, weight: Tensor) -> Stacks:
+    """The lean stacks, if a trial on two tiny windows runs. A saved model must outlive today's torch."""
+    try:
+        stacks = LeanStacks(backbone, choose_multiplier(precision, weight))
+        embeddings = weight.new_ones(2, 2, backbone.config.d_model)
+        mask = torch.tensor([[True, True], [True, False]], device=weight.device)
+        stacks.decode(embeddings, stacks.encode(embeddings, mask), mask, None, None, mask)
+    except _LACKS as error:
+        warnings.warn(f"This torch cannot run the faster passes, so the stock ones are used: {error}", stacklevel=1)
+        return StockStacks(backbone)
+    return stacks
 
 
 def _stamp(weights: Sequence[Tensor]) -> list[tuple[int, int]]:

@@ -2,6 +2,8 @@
 
 import copy
 import pickle
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 import torch
@@ -9,6 +11,7 @@ from tiny import TEXTS, labelled, random_model, tiny_backbone
 from transformers import pipeline
 
 from asp_hf import ASPForStructuredPrediction, load, predict
+from asp_hf.modeling import lean
 from asp_hf.modeling.backbone import StockStacks
 from asp_hf.modeling.drafting import decode_drafted
 from asp_hf.modeling.lean import LeanStacks
@@ -40,9 +43,9 @@ def test_the_lean_passes_give_the_stock_states(kind, feed_forward, texts):
     model = ASPForStructuredPrediction.from_backbone(backbone, **earlier.config.settings)
     model.heads, inputs = earlier.heads, processor(texts)
     assert isinstance(stacks_of(model), LeanStacks)
-    lean, stock = (traced(model, inputs, stacks) for stacks in (stacks_of(model), StockStacks(backbone)))
-    assert torch.equal(lean.actions, stock.actions)
-    torch.testing.assert_close(lean.states[lean.actions >= 0], stock.states[stock.actions >= 0], atol=1e-4, rtol=0)
+    ours, stock = (traced(model, inputs, stacks) for stacks in (stacks_of(model), StockStacks(backbone)))
+    assert torch.equal(ours.actions, stock.actions)
+    torch.testing.assert_close(ours.states[ours.actions >= 0], stock.states[stock.actions >= 0], atol=1e-4, rtol=0)
 
 
 def test_what_the_lean_passes_would_skip_gets_the_stock_ones():
@@ -53,6 +56,49 @@ def test_what_the_lean_passes_would_skip_gets_the_stock_ones():
     model.eval().backbone.encoder.block[0].register_forward_hook(lambda *_: calls.append(1))
     model.generate(**processor(TEXTS[0]))
     assert calls == [1]
+
+
+@pytest.mark.filterwarnings("ignore:This torch cannot", "ignore:precision=")
+@pytest.mark.parametrize(
+    ("owner", "name", "precision"),
+    [
+        (torch.Tensor, "hypot_", "exact"),
+        (torch.Tensor, "untyped_storage", "exact"),
+        (torch.Tensor, "_version", "exact"),
+        (torch.cpu, "get_capabilities", "fast"),
+    ],
+)
+def test_a_torch_that_lacks_what_they_call_gets_the_stock_passes(monkeypatch, owner, name, precision):
+    model, processor = random_model("ner")
+    expected = list(predict(copy.deepcopy(model), processor, TEXTS))
+    monkeypatch.setattr(owner, name, property(lambda _: object().gone))
+    assert isinstance(model.lean_stacks.get(model.backbone, precision), StockStacks)
+    assert list(predict(model, processor, TEXTS, precision=precision)) == expected
+
+
+def test_threads_that_start_together_prepare_the_weights_once(monkeypatch):
+    model, built = random_model("ner")[0], []
+
+    def slowly(*arguments):
+        built.append(Event().wait(0.05))
+        return LeanStacks(*arguments)
+
+    monkeypatch.setattr(lean, "LeanStacks", slowly)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(stacks_of, [model] * 4))
+    assert len(built) == 1
+
+
+def test_a_threshold_needs_no_float64_which_apples_gpus_lack():
+    class WithoutFloat64(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, function, types, args=(), kwargs=None):
+            result = function(*args, **kwargs or {})
+            assert getattr(result, "dtype", None) != torch.float64, function
+            return result
+
+    model, processor = random_model("ere")
+    with WithoutFloat64():
+        assert any(document.relations for document in predict(model, processor, TEXTS, threshold=0.01))
 
 
 @pytest.mark.parametrize("precision", ["exact", "fast"])
