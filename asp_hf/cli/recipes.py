@@ -2,6 +2,7 @@
 
 import re
 from argparse import SUPPRESS
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from ..training.settings import SETTINGS, Setting
 
 # Beside the declared settings that hold text, these stay as they are written: `output: 2024` names a folder.
 _TEXT = {"model", "train", "dev", "test", "output", "extends", "run_name", "encoding", "text_column", "target"}
+_MAY_BE_LISTS = {"train", "dev", "test", "target"}
+_MOST_VALUES = 100_000
 
 
 def read_recipe(path: str | Path, extending: tuple[Path, ...] = ()) -> dict[str, Any]:
@@ -21,9 +24,13 @@ def read_recipe(path: str | Path, extending: tuple[Path, ...] = ()) -> dict[str,
         raise DataError(f"{path}: the recipe extends itself")
     try:
         content = path.read_bytes()
+        if _count_values(yaml.compose(content, yaml.SafeLoader), {}) > _MOST_VALUES:
+            raise DataError(f"{path}: with its aliases written out, a recipe may hold {_MOST_VALUES:,} values")
         recipe, as_written = yaml.safe_load(content), yaml.load(content, yaml.BaseLoader)
     except yaml.YAMLError as error:
-        raise DataError(f"{path} is not valid YAML: {error}") from None
+        raise DataError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    except RecursionError:
+        raise DataError(f"{path}: the recipe is nested too deeply") from None
     if not isinstance(recipe, dict):
         raise DataError(f"{path}: a recipe is a mapping of settings, such as `task: ner`")
     settings = {}
@@ -34,7 +41,19 @@ def read_recipe(path: str | Path, extending: tuple[Path, ...] = ()) -> dict[str,
         except (TypeError, ValueError, AttributeError):
             raise DataError(f"{path}: `{key}` cannot be {value!r}; see asp-hf train --help") from None
     base = settings.pop("extends", None)
-    return (read_recipe(path.parent / base, (*extending, path.resolve())) if base else {}) | settings
+    settings = (read_recipe(path.parent / base, (*extending, path.resolve())) if base else {}) | settings
+    # A key without a value is as if absent, unless that is one of its values.
+    return {k: v for k, v in settings.items() if v is not None or (k in SETTINGS and SETTINGS[k].may_be_none)}
+
+
+def _count_values(node: yaml.Node | None, counted: dict[int, int]) -> int:
+    """An alias counts as all that it stands for, but is walked only once."""
+    if not isinstance(node, yaml.CollectionNode):
+        return 1
+    if id(node) not in counted:
+        children = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
+        counted[id(node)] = 1 + sum(_count_values(child, counted) for child in children)
+    return counted[id(node)]
 
 
 def _converted(name: str, value: Any, written: Any) -> Any:
@@ -43,6 +62,9 @@ def _converted(name: str, value: Any, written: Any) -> Any:
     if name in SETTINGS:
         return _as_declared(SETTINGS[name], value, written)
     if name in _TEXT:
+        parts = written if isinstance(written, list) and name in _MAY_BE_LISTS else [written]
+        if not all(isinstance(part, str) for part in parts):
+            raise TypeError
         return written
     # YAML 1.1 reads `5e-5` as text, and users quote figures.
     if isinstance(value, str) and re.fullmatch(r"\d+(\.\d*)?([eE][-+]?\d+)?", value):

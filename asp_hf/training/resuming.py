@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import re
 import shutil
 import zipfile
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -21,9 +23,14 @@ from ..modeling.configuration_asp import ASPConfig
 from ..processing.document import DataError, Document
 from ..processing.processing_asp import ASPProcessor
 from ..processing.processor_settings import ProcessorSettings
-from .settings import settings_of
+from .settings import SETTINGS, Start, Updates, settings_of
 
 _SUMMARY_NAME = "run.json"
+# The Trainer's arguments that shape the weights. The others, such as a run's length or its logging, may change.
+_SHAPING = re.compile(
+    r"learning_rate|lr_scheduler_\w+|warmup_steps|weight_decay|adam_\w+|optim|max_grad_norm|(data_)?seed"
+    r"|per_device_train_batch_size|gradient_accumulation_steps"
+)
 
 
 def check_output(output: Path, resume: bool) -> None:
@@ -42,6 +49,27 @@ def last_checkpoint(output: Path) -> Path | None:
         except json.JSONDecodeError:
             continue
     return steps[max(steps)] if steps else None
+
+
+def kept_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that a run must keep to its end, as its config stores them."""
+    kept = {name: value for name, value in settings.items() if name in SETTINGS or _SHAPING.fullmatch(name)}
+    return json.loads(json.dumps(kept, default=lambda value: str(value).removeprefix("torch.")))
+
+
+def resumed_settings(folder: Path, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that the run started with hold to its end. One that is given again must be the same."""
+    config = ASPConfig.from_pretrained(folder)
+    if (stored := config.provenance.get("settings")) is None:  # Formats 1 and 2 kept none.
+        return dict(given)
+    defaults = asdict(Start()) | asdict(Updates()) | config.settings
+    for name, value in kept_settings(given).items():
+        if value != (before := (defaults | stored).get(name, "its default")):
+            raise DataError(
+                f"cannot resume {folder}: `{name}` has changed from {before} to {value}; "
+                "leave it out, or choose another folder"
+            )
+    return stored | dict(given)
 
 
 def data_digests(

@@ -12,7 +12,16 @@ from ..checkpoints.catalogue import Name, locate
 from ..checkpoints.model import ASPForStructuredPrediction
 from .data import Data, as_documents
 from .preparation import prepare
-from .resuming import check_output, check_same_data, data_digests, finish, finished_scores, last_checkpoint
+from .resuming import (
+    check_output,
+    check_same_data,
+    data_digests,
+    finish,
+    finished_scores,
+    kept_settings,
+    last_checkpoint,
+    resumed_settings,
+)
 from .settings import Start, Updates
 from .trainer import ASPTrainer, default_windows, main_metric
 
@@ -47,6 +56,9 @@ def train(
     scores = finished_scores(folder, settings) if resume else None
     if scores is None:
         check_output(folder, resume)
+    if resume and (started := folder if scores is not None else last_checkpoint(folder)):
+        settings = resumed_settings(started, settings)
+    kept = kept_settings(settings)
     reading = {"format": format, "columns": columns, "text_column": text_column, "encoding": encoding}
     documents = as_documents(train, **reading)
     held_out = None if dev is None else as_documents(dev, **reading)
@@ -58,6 +70,7 @@ def train(
     set_seed(arguments.get("seed", TrainingArguments.seed))
     # The model comes before the arguments, under which ZeRO-3 would scatter its weights before they are all set.
     network, encoded = prepare(locate(model), documents, Start(**start), settings)
+    network.config.provenance |= {"settings": kept}
     windows = own.get("windows_per_example") or default_windows(network.config)
     defaults = _default_arguments(network, windows, held_out is not None, arguments)
     if network.knows_names:

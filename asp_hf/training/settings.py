@@ -52,17 +52,19 @@ class Setting(NamedTuple):
     kind: type
     meaning: str
     default: str
+    may_be_none: bool
 
 
 def _declared(owner: type) -> Iterator[Setting]:
     for field in fields(owner):
         if get_origin(field.type) is Annotated:
             hint, meaning, *chosen = get_args(field.type)
-            if isinstance(hint, UnionType):
+            if may_be_none := isinstance(hint, UnionType):
                 (hint,) = {*get_args(hint)} - {NoneType}
             *keys, kind = get_args(hint) or [hint]
             container = dict if keys else list if get_origin(hint) else None
-            yield Setting(field.name, container, kind, meaning, chosen[0] if chosen else _in_words(field.default))
+            default = chosen[0] if chosen else _in_words(field.default)
+            yield Setting(field.name, container, kind, meaning, default, may_be_none)
 
 
 def _in_words(default: Any) -> str:

@@ -140,6 +140,8 @@ def test_resuming_after_the_last_step_trains_no_more(run, tmp_path):
         ({"data": renamed(DATA, "PER", "ORG")}, "`entity_labels` has changed"),
         ({"data": [*DATA, labelled("Nobody came.")]}, "train data has changed"),
         ({"window": 30}, "`window` has changed"),
+        ({"learning_rate": 0.1}, "`learning_rate` has changed"),
+        ({"replay": 0}, "`replay` has changed from 0.5 to 0"),
     ],
 )
 def test_resuming_refuses_a_change(run, change, cause):
@@ -151,6 +153,8 @@ def test_a_finished_run_is_not_taken_for_one_on_other_data(backbone, tmp_path):
     train(backbone, DATA, output=tmp_path, max_steps=1, **QUICK)
     with pytest.raises(DataError, match="train data has changed"):
         train(backbone, DATA[:2], output=tmp_path, max_steps=1, resume=True, **QUICK)
+    with pytest.raises(DataError, match="`lora_rank` has changed"):
+        train(backbone, DATA, output=tmp_path, max_steps=1, resume=True, lora_rank=4, **QUICK)
 
 
 @pytest.mark.parametrize("file", ["optimizer.pt", "model.safetensors"])
@@ -198,3 +202,23 @@ def test_a_recipes_values_are_read_as_they_are_declared(tmp_path):
     recipe.write_text("window: wide\n")
     with pytest.raises(DataError, match=r"recipe\.yaml: `window` cannot be 'wide'"):
         read_recipe(recipe)
+
+
+ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 10}]\n" for n in range(8))
+
+
+@pytest.mark.parametrize(
+    ("recipe", "cause"),
+    [
+        ("output:", "give --output"),
+        ("output: [a]", "`output` cannot be"),
+        ("a: " + "[" * 600, "nested too deeply"),
+        (ALIASES, "may hold 100,000 values"),
+    ],
+    ids=range(4),
+)
+def test_a_faulty_recipe_gets_an_error_of_one_line(command, tmp_path, recipe, cause):
+    (tmp_path / "recipe.yaml").write_text(recipe)
+    status, _, error = command("train", tmp_path / "recipe.yaml", "--train", "a.jsonl")
+    assert (status, error.count("\n")) == (1, 1)
+    assert cause in error
