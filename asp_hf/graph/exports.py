@@ -2,9 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
+from xml.etree import ElementTree
 
 from ..formats import atomic_write
 from ..formats.records import to_json
@@ -14,58 +16,99 @@ if TYPE_CHECKING:
     from networkx import MultiDiGraph
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-# Gephi knows its columns by the plain names, and Neo4j's importer by those with a colon.
-_NODE_COLUMNS = ("Id", "Label", "kind", "aliases", "mentions", ":ID", ":LABEL")
-_EDGE_COLUMNS = ("Source", "Target", "Type", "Label", "Weight", "score", "evidence", ":START_ID", ":END_ID", ":TYPE")
+_GRAPHML_TYPES = {"boolean": bool, "long": Integral, "double": Real, "string": object}
+# Gephi knows its columns by the plain names. Neo4j's importer takes a column's type or role from after the colon.
+_NODE_COLUMNS = ("Id", "Label", "kind", "aliases:string[]", "mentions:int", ":ID", ":LABEL")
+_EDGE_COLUMNS = (
+    *("Source", "Target", "Type", "Kind", "Label", "Weight"),
+    *("weight:int", "score:double", "evidence", "sources:string[]", ":START_ID", ":END_ID", ":TYPE"),
+)
 
 
 def write_graphml(graph: "MultiDiGraph", path: Path) -> None:
-    """GraphML has no lists, so those become JSON. Gephi shows the `label`."""
-    import networkx
-
-    def plain(attributes: Mapping[str, Any], label: str) -> dict[str, Any]:
-        values = {key: to_json(value) if isinstance(value, list) else value for key, value in attributes.items()}
-        return {key: _in_xml(value) for key, value in (values | {"label": attributes[label]}).items()}
-
-    flat = networkx.MultiDiGraph()
-    flat.add_nodes_from((_in_xml(key), plain(node, "name")) for key, node in graph.nodes(data=True))
-    for number, (head, tail, edge) in enumerate(graph.edges(data=True)):
-        flat.add_edge(_in_xml(head), _in_xml(tail), f"e{number}", **plain(edge, "type"))
+    """networkx's writer names keys either `d0`, `d1`, ..., which Gephi gives meanings of its own, or twice alike."""
+    ids = _node_ids(graph)
+    nodes = [({"id": ids[key]}, node | {"label": node["name"]}) for key, node in graph.nodes(data=True)]
+    edges = [
+        ({"id": f"e{number}", "source": ids[head], "target": ids[tail]}, edge | {"label": edge["type"]})
+        for number, (head, tail, edge) in enumerate(graph.edges(data=True))
+    ]
+    root = ElementTree.Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
+    body = ElementTree.Element("graph", edgedefault="directed")
+    for tag, items in (("node", nodes), ("edge", edges)):
+        keys = _declare_keys(root, tag, [attributes for _, attributes in items])
+        for place, attributes in items:
+            item = ElementTree.SubElement(body, tag, place)
+            for name, value in attributes.items():
+                if value is not None:
+                    ElementTree.SubElement(item, "data", key=keys[name]).text = _as_text(value)
+    root.append(body)
+    ElementTree.indent(root)
     with atomic_write(path) as file:
-        file.write('<?xml version="1.0" encoding="utf-8"?>\n')
-        file.writelines(f"{line}\n" for line in networkx.generate_graphml(flat, named_key_ids=True))
+        file.write(f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n')
 
 
 def write_csv(graph: "MultiDiGraph", nodes_path: Path, edges_path: Path) -> None:
-    ids = {key: f"n{number}" for number, key in enumerate(graph)}
-    nodes = (
-        (
-            ids[key],
-            node["name"],
-            node["type"],
-            "; ".join(node["aliases"]),
-            len(node["mentions"]),
-            ids[key],
-            node["type"],
-        )
-        for key, node in graph.nodes(data=True)
-    )
+    ids = _node_ids(graph)
+    nodes = (_node_row(ids[key], node) for key, node in graph.nodes(data=True))
     edges = (_edge_row(ids[head], ids[tail], edge) for head, tail, edge in graph.edges(data=True))
     with atomic_write(nodes_path) as nodes_file, atomic_write(edges_path) as edges_file:
-        csv.writer(nodes_file).writerows(map(_cells, (_NODE_COLUMNS, *nodes)))
-        csv.writer(edges_file).writerows(map(_cells, (_EDGE_COLUMNS, *edges)))
+        _write_table(nodes_file, _NODE_COLUMNS, nodes)
+        _write_table(edges_file, _EDGE_COLUMNS, edges)
+
+
+def _node_ids(graph: "MultiDiGraph") -> dict[Hashable, str]:
+    """A name cannot be an id: GraphML allows no space in one, and a spreadsheet could take it for a formula."""
+    return {key: f"n{number}" for number, key in enumerate(graph)}
+
+
+def _declare_keys(root: ElementTree.Element, tag: str, items: Sequence[Mapping[str, Any]]) -> dict[str, str]:
+    """Declare each attribute with the narrowest type that holds all its values, and return the ids of the keys."""
+    keys = {}
+    for number, name in enumerate(dict.fromkeys(name for item in items for name in item)):
+        values = [item[name] for item in items if item.get(name) is not None]
+        kind = next(kind for kind, fits in _GRAPHML_TYPES.items() if all(isinstance(each, fits) for each in values))
+        token = re.sub(r"[^\w.:-]", "_", str(name))  # The schema allows no space in a name either.
+        keys[name] = f"{tag}_{name if token == name else number}"
+        ElementTree.SubElement(root, "key", {"id": keys[name], "for": tag, "attr.name": token, "attr.type": kind})
+    return keys
+
+
+def _as_text(value: Any) -> str:
+    """GraphML has no lists, so those become JSON."""
+    text = to_json(value) if isinstance(value, bool | list | tuple | dict) else str(value)
+    return _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def _node_row(key: str, node: Mapping[str, Any]) -> tuple[Any, ...]:
+    return key, node["name"], node["type"], _array(node["aliases"]), len(node["mentions"]), key, _array([node["type"]])
 
 
 def _edge_row(head: str, tail: str, edge: Mapping[str, Any]) -> tuple[Any, ...]:
-    way = "Undirected" if edge["symmetric"] else "Directed"
+    """Gephi merges the edges between two nodes unless their `Kind` differs."""
+    kind, weight = edge["type"], edge["weight"]
+    for_gephi = head, tail, "Undirected" if edge["symmetric"] else "Directed", kind, kind, weight
     evidence = " | ".join(quote["text"] for quote in edge["evidence"])
-    return head, tail, way, edge["type"], edge["weight"], round(edge["score"], 4), evidence, head, tail, edge["type"]
+    sources = _array(map(_source, edge["evidence"]))
+    return *for_gephi, weight, round(edge["score"], 4), evidence, sources, head, tail, kind
 
 
-def _cells(row: Iterable[Any]) -> list[Any]:
-    """Each on one line, as Neo4j's importer wants them by default."""
-    return [formula_safe(_in_xml(" ".join(cell.split())) if isinstance(cell, str) else cell) for cell in row]
+def _source(quote: Mapping[str, Any]) -> str:
+    return f"{quote['document']}, page {quote['page']}" if quote.get("page") else str(quote["document"])
 
 
-def _in_xml(value: Any) -> Any:
-    return _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else value
+def _array(items: Iterable[str]) -> str:
+    """Neo4j splits an array at every semicolon, and has no escape. U+037E looks the same, and NFC turns it back."""
+    return ";".join(formula_safe(item.replace(";", "\u037e")) for item in items)
+
+
+def _write_table(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    csv.writer(file).writerow(header)
+    csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: Any) -> Any:
+    """Neo4j wants a cell on one line. Gephi takes a backslash for an escape, as Neo4j can between quotes."""
+    if not isinstance(value, str):
+        return value
+    return formula_safe(_as_text(" ".join(value.split()))).replace("\\", "\\\\")

@@ -6,7 +6,7 @@ import json
 import networkx
 import pandas
 import pytest
-from scripted_graphs import tiny_coref, tiny_named, triples
+from scripted_graphs import read_graphml, tiny_coref, tiny_named, triples
 from tiny import TEXTS, random_model
 
 from asp_hf import build_graph, write_graph
@@ -95,7 +95,7 @@ def test_every_format_reads_back_and_holds_no_formula(graph_of, tmp_path):
     ]
     assert [path.name for path in paths] == ["g.graphml", "g.json", "g.nodes.csv", "g.edges.csv", "g.html"]
     assert networkx.utils.graphs_equal(networkx.node_link_graph(json.loads(paths[1].read_text())), graph)
-    stored = networkx.read_graphml(paths[0])
+    stored = read_graphml(paths[0])
     assert triples(stored) == triples(graph)
     assert json.loads(stored.nodes["Tom"]["mentions"]) == graph.nodes["Tom"]["mentions"]
     nodes, edges = (list(csv.DictReader(path.read_text().splitlines())) for path in paths[2:4])
@@ -132,7 +132,7 @@ def test_the_command_writes_a_graph_and_a_page(command, tmp_path):
     outputs = ["--output", tmp_path / "g.graphml", "--html", tmp_path / "g.html"]
     status, _, error = command("graph", tmp_path / "a.txt", "--model", "ere", *outputs)
     assert status == 0, error
-    assert triples(networkx.read_graphml(tmp_path / "g.graphml")) == [
+    assert triples(read_graphml(tmp_path / "g.graphml")) == [
         ("Marta Olsen", "Live_In", "Oslo"),
         ("Marta Olsen", "Work_For", "Siemens"),
     ]

@@ -19,7 +19,7 @@ def graph_of(types, facts):
         for name, start in ((head, 100), (tail, 100 + len(text) - len(tail) - 1)):
             graph.nodes[name]["mentions"].append({"document": document, "start": start, "end": start + len(name)})
         evidence = [{"document": document, "start": 100, "end": 100 + len(text), "text": text}]
-        graph.add_edge(head, tail, type=kind, score=score, evidence=evidence, symmetric=kind == "married to")
+        graph.add_edge(head, tail, type=kind, score=score, evidence=evidence, weight=1, symmetric=kind == "married to")
     return graph
 
 

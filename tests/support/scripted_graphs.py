@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
+import networkx
 from tiny import find, named_model, random_model
 
 from asp_hf import Relation, Span, build_graph
@@ -49,6 +50,11 @@ def scripted_builder(monkeypatch):
         return build_graph(texts, list(types), relations, model=tiny_named(), coref=tiny_coref(), **options)
 
     return build
+
+
+def read_graphml(path):
+    graph = networkx.read_graphml(path)
+    return networkx.relabel_nodes(graph, dict(graph.nodes(data="name")))
 
 
 def triples(graph):
