@@ -1,4 +1,4 @@
-"""Time the page of a large made-up graph: writing it, and answering a reader in Chromium."""
+"""The CPU time that the page of a large made-up graph takes: to write, and to answer a reader in Chromium."""
 
 import shutil
 import statistics
@@ -27,12 +27,19 @@ def made_up_graph(count: int) -> nx.MultiDiGraph:
 
 
 def report(page: Page, name: str, act: Callable[[int], object]) -> None:
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def used() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+
     seconds = []
     for turn in range(11):
-        start = time.perf_counter()
+        start = used()
         act(turn)
         page.evaluate(PAINTED)
-        seconds.append(time.perf_counter() - start)
+        seconds.append(used() - start)
     print(f"{name}: {1000 * statistics.median(seconds):.0f} ms")
 
 
@@ -40,9 +47,9 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, default=2000)
     graph = made_up_graph(parser.parse_args().nodes)
-    start = time.perf_counter()
+    start = time.process_time()
     html = graph_page(graph)
-    print(f"{graph}: {len(html.encode()) / 1e6:.1f} MB, written in {time.perf_counter() - start:.1f} s")
+    print(f"{graph}: {len(html.encode()) / 1e6:.1f} MB, written in {time.process_time() - start:.1f} s")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1280, "height": 800})

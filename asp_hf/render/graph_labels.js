@@ -1,18 +1,34 @@
-// The names and types on the map. They keep their size at any zoom, and appear only where there is room.
+// The names and types on the map. They keep their size at any zoom, and never cover a node or each other.
 
 const NODE_FONT = "500 12px";
+const HUB_FONT = "700 12px";
 const EDGE_FONT = "400 11px";
-const LABEL_HEIGHT = 15;
-const WIDEST_LABEL = 170;
-const SPECK = 4;
-const CELL = 48;
-const CROWD = 60;
-const SIDES = [
-  { x: 0, y: 1 },
-  { x: 0, y: -1 },
-  { x: 1, y: 0 },
-  { x: -1, y: 0 },
-];
+const LINE_HEIGHT = 13;
+const LINE_WIDTH = 92;
+const WIDEST_LINE = 150;
+const MOST_LINES = 3;
+const CLEARANCE = 7;
+const CELL = 32;
+const CROWD = 200;
+const HUBS = 10;
+const HUB_SIZE = 11;
+const directions = (count) =>
+  Array.from({ length: count }, (_, step) => (2 * Math.PI * step) / count).map((angle) => ({
+    x: Math.sin(angle),
+    y: Math.cos(angle),
+  }));
+const SIDES = directions(12);
+/** What must be named, but has no room beside it, gets a framed label at the end of a line of one of these lengths. */
+const CALLOUTS = [14, 24, 36, 50, 70, 95, 125, 160, 200, 250, 300].flatMap((gap) =>
+  directions(24).map((side) => ({ side, gap })),
+);
+const SHORT_CALLOUTS = CALLOUTS.filter(({ gap }) => gap < 40);
+
+/** The labels of the last frame, by their node or edge. Each keeps its place while the reader pans and zooms in. */
+let labels = new Map();
+const forgetLabels = () => labels.clear();
+const labelAt = ({ x, y }) =>
+  [...labels.values()].find(({ boxes }) => boxes.some((box) => overlap(box, boxAround(x, y, 0, 0))));
 
 const boxAround = (x, y, width, height) => ({ x: x - width / 2, y: y - height / 2, width, height });
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
@@ -23,9 +39,10 @@ class FreeSpace {
     Object.assign(this, { width, height, cells: new Map() });
   }
 
-  has(box) {
+  has(box, mayEnter) {
     const isInside = box.x >= 0 && box.y >= 0 && box.x + box.width <= this.width && box.y + box.height <= this.height;
-    return isInside && !this.cellsOf(box).some((cell) => cell.some((taken) => overlap(box, taken)));
+    const isInWay = (taken) => overlap(box, taken) && !mayEnter(taken);
+    return isInside && !this.cellsOf(box).some((cell) => cell.some(isInWay));
   }
 
   take(box) {
@@ -44,65 +61,139 @@ class FreeSpace {
   }
 }
 
-/** Give each name, then each edge's type, the first of its places that is free. The more important choose first. */
-function placeLabels(litNodes, litEdges, width, height) {
-  const space = new FreeSpace(width, height);
-  // Specks may be written over, or a large graph would have no names at all.
-  for (const { at, radius } of litNodes) if (radius > SPECK) space.take(boxAround(at.x, at.y, radius * 2, radius * 2));
-  // Far out, a name claims more room than it needs, so that the graph shows between the names.
-  const air = litNodes.length > CROWD ? Math.max(0, 30 - 1.5 * camera.scale) : 0;
-  const place = (item, spots) => {
-    const boxes = spots.map(({ x, y }) => boxAround(x, y, labelOf(item).width, LABEL_HEIGHT));
-    const index = boxes.findIndex((box) => space.has(box));
-    if (index < 0) return [];
-    space.take(boxAround(spots[index].x, spots[index].y, item.label.width + 2 * air, LABEL_HEIGHT + 2 * air));
-    return [{ item, box: boxes[index] }];
-  };
-  const chosenFirst = (items) => items.toSorted((a, b) => (b === state.chosen) - (a === state.chosen));
-  const names = chosenFirst(litNodes).flatMap((node) => place(node, spotsForName(node)));
-  // Types are worth reading only once most nodes are named, and not in a character network, which has just one.
-  const isCharacterNetwork = typeBoxes("edge").length === 1 && edges[0].weight !== undefined;
-  const showsTypes = names.length > 0.6 * litNodes.length && !isCharacterNetwork;
-  const typed = chosenFirst(litEdges.filter((edge) => showsTypes || isMarked(edge)));
-  return [...names, ...typed.flatMap((edge) => place(edge, spotsForType(edge)))];
-}
-
-/** Below, above, right and left of a node, but first on the sides where a name hides fewest edges. */
-function spotsForName(node) {
-  node.sides ??= SIDES.toSorted((a, b) => edgesTowards(node, a) - edgesTowards(node, b));
-  const [across, down] = [node.radius + labelOf(node).width / 2 + 1, node.radius + LABEL_HEIGHT / 2 + 1];
-  return node.sides.map(({ x, y }) => ({ x: node.at.x + x * across, y: node.at.y + y * down }));
-}
-
-function edgesTowards(node, side) {
-  const others = node.edges.map((edge) => (edge.head === node ? edge.tail : edge.head));
-  const cosine = (other) => ((other.x - node.x) * side.x + (other.y - node.y) * side.y) / distance(other, node);
-  // A name beside a node is long, and takes room that its neighbours need.
-  return others.filter((other) => cosine(other) > 0.3).length + Math.abs(side.x) * 1.5;
-}
-
-/** A type sits on its edge, if that leaves the arrow in sight. */
-function spotsForType(edge) {
-  const tip = boxAround(edge.curve[3].x, edge.curve[3].y, 2 * ARROW, 2 * ARROW);
-  const spots = [0.5, 0.35, 0.65].map((share) => pointOn(edge.curve, share));
-  return spots.filter(({ x, y }) => !overlap(tip, boxAround(x, y, labelOf(edge).width, LABEL_HEIGHT)));
-}
-
-function labelOf(item) {
-  if (!item.label) {
-    const font = isEdge(item) ? EDGE_FONT : NODE_FONT;
-    const text = shortened(item.name ?? item.type, font, WIDEST_LABEL);
-    item.label = { text, font, width: widthOf(text, font) + 6 };
+function placeLabels(seenNodes, seenEdges) {
+  const [space, before] = [new FreeSpace(surface.width, surface.height), labels];
+  labels = new Map();
+  for (const node of seenNodes) {
+    const square = (radius) => boxAround(node.at.x, node.at.y, 2 * radius, 2 * radius);
+    space.take(square(node.radius + 0.5));
+    // A label without a frame that stood close to another node would be read as its name.
+    space.take({ ...square(node.radius + Math.min(1.5 * node.radius, CLEARANCE)), around: node });
   }
-  return item.label;
+  // Pointing moves no label, or one could slip from under the pointer.
+  const [named, typed] = [seenNodes, isNetwork ? [] : seenEdges].map((items) =>
+    items.filter((item) => !lit || lit.has(item)),
+  );
+  // Far out, a name claims more room than it needs, so that the graph shows between the names.
+  const air = named.length > CROWD ? Math.max(0, 24 - camera.scale) : 0;
+  const place = (item, spots) => {
+    for (const spot of labels.has(item) ? [] : spots) {
+      const label = layOut(item, spot);
+      const mayEnter = (taken) => taken.around && (taken.around === item || spot.gap);
+      if (!label?.boxes.every((box) => space.has(box, mayEnter))) continue;
+      for (const box of label.boxes) space.take(box);
+      return labels.set(item, label);
+    }
+  };
+  const isKept = (item) => before.has(item) && !before.get(item).spot.gap;
+  const chosen = state.chosen?.isSeen ? [state.chosen] : [];
+  const hubs = named.slice(0, HUBS).filter((node) => lit || node.links.length > 2);
+  for (const item of [...named, ...typed].filter(isKept)) place(item, [before.get(item).spot]);
+  for (const item of [...chosen, ...hubs]) place(item, [...spotsFor(item), ...CALLOUTS]);
+  for (const node of named) if (before.has(node)) place(node, [...spotsFor(node), ...SHORT_CALLOUTS]);
+  for (const node of named) if (!air || isAloneWithin(node, 4 * air)) place(node, spotsFor(node));
+  if (!air) for (const edge of typed) place(edge, spotsFor(edge));
+  return [...labels.values()];
 }
 
-function drawLabel({ item, box }) {
-  const writing = [item.label.text, box.x + box.width / 2, box.y + box.height / 2];
-  Object.assign(pen, { font: `${item.label.font} ${FONT_FAMILY}`, textAlign: "center", textBaseline: "middle" });
+function isAloneWithin(node, room) {
+  for (const { item } of labels.values()) if (item.at && distance(item.at, node.at) < room) return false;
+  return true;
+}
+
+/** A type lies along its edge. A name stands beside its node, first on the sides where it hides fewest edges. */
+function spotsFor(item) {
+  if (isEdge(item)) return [0.5, 0.6, 0.4, 0.7, 0.3].map((share) => ({ share }));
+  const others = item.edges.map((edge) => (edge.head === item ? edge.tail : edge.head));
+  const cosine = (other, { x, y }) => ((other.x - item.x) * x + (other.y - item.y) * y) / distance(other, item) || 0;
+  const cost = (side) => others.reduce((sum, other) => sum + Math.max(0, cosine(other, side) + 0.2), Math.abs(side.x) / 2);
+  return (item.spots ??= SIDES.map((side) => ({ side, gap: 0, cost: cost(side) })).sort((a, b) => a.cost - b.cost));
+}
+
+/** Where a label would stand at one of its spots, and the boxes that it would cover. */
+function layOut(item, spot) {
+  const { width, height } = writingOf(item);
+  if (spot.share) return alongEdge(item, spot, width);
+  const from = item.at ?? pointOn(item.curve, 0.5);
+  const { side, gap } = spot;
+  if (from.x < 0 || from.y < 0 || from.x > surface.width || from.y > surface.height) return null;
+  const reach = (item.radius ?? 0) + 1 + gap;
+  // The label's edge or corner touches the square around the dot.
+  const longer = Math.max(Math.abs(side.x), Math.abs(side.y));
+  const [across, down] = [side.x, side.y].map((part) => (gap ? part : part / longer));
+  const x = from.x + across * reach + (side.x / longer) * (width / 2);
+  const y = from.y + down * reach + (side.y / longer) * (height / 2);
+  return { item, spot, x, y, from, angle: 0, boxes: [boxAround(x, y, width, height)] };
+}
+
+/** Slanted writing is covered by a chain of squares. It must leave the arrow in sight. */
+function alongEdge(edge, spot, width) {
+  const { x, y } = pointOn(edge.curve, spot.share);
+  const [from, to] = [edge.curve[0], edge.curve[3]];
+  const isLoop = edge.head === edge.tail;
+  if (!isLoop && (distance({ x, y }, from) < width / 2 || distance({ x, y }, to) < width / 2 + ARROW)) return null;
+  const angle = Math.atan((to.y - from.y) / (to.x - from.x)) || 0;
+  const side = LINE_HEIGHT - 3;
+  const count = Math.ceil(width / side) + 1;
+  const boxes = Array.from({ length: count }, (_, step) => (step / (count - 1) - 0.5) * (width - side)).map((along) =>
+    boxAround(x + along * Math.cos(angle), y + along * Math.sin(angle), side, side),
+  );
+  return { item: edge, spot, x, y, angle, boxes };
+}
+
+function writingOf(item) {
+  if (!item.writing) {
+    const font = isEdge(item) ? EDGE_FONT : item.size > HUB_SIZE ? HUB_FONT : NODE_FONT;
+    const whole = isEdge(item) ? [item.type] : inLines(item.name);
+    const lines = whole.map((line) => shortened(line, font, WIDEST_LINE));
+    const width = Math.max(...lines.map((line) => widthOf(line, font))) + 6;
+    item.writing = { lines, font, width, height: lines.length * LINE_HEIGHT + 1 };
+  }
+  return item.writing;
+}
+
+function inLines(name) {
+  const lines = [];
+  const room = Math.min(WIDEST_LINE - 20, Math.max(LINE_WIDTH, widthOf(name, NODE_FONT) / 2.2));
+  for (const word of name.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    const fits = lines.length && widthOf(longer, NODE_FONT) <= room + (word.length < 4 ? 20 : 0);
+    if (fits || lines.length === MOST_LINES) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+function drawLabels(placed) {
+  Object.assign(pen, { globalAlpha: 1, strokeStyle: surface.text, fillStyle: surface.card, lineWidth: 0.8 });
+  pen.beginPath();
+  for (const { from, x, y } of placed.filter(({ spot }) => spot.gap)) {
+    pen.moveTo(from.x, from.y);
+    pen.lineTo(x, y);
+  }
+  pen.stroke();
+  placed.forEach(drawLabel);
+}
+
+function drawLabel({ item, spot, x, y, angle }) {
+  const { lines, font, width, height } = item.writing;
+  pen.save();
+  pen.translate(x, y);
+  pen.rotate(angle);
+  pen.beginPath();
+  if (spot.gap) pen.roundRect(-width / 2, -height / 2, width, height, 3);
+  else if (spot.share) pen.rect(-width / 2, -3, width, 6);
+  pen.fill();
+  if (spot.gap) pen.stroke();
+  // The lines of a name keep to the side where its node is.
+  const way = spot.side && !spot.gap && Math.abs(spot.side.x) > 0.8 ? Math.sign(spot.side.x) : 0;
+  const [textAlign, start] = [["right", "center", "left"][way + 1], -way * (width / 2 - 3)];
+  Object.assign(pen, { font: `${font} ${FONT_FAMILY}`, textAlign, textBaseline: "middle" });
   // A rim in the colour of the ground keeps the letters clear of the edges behind them.
-  Object.assign(pen, { globalAlpha: 1, strokeStyle: colours.card, lineWidth: 5, lineJoin: "round" });
-  pen.strokeText(...writing);
-  pen.fillStyle = isEdge(item) && !isMarked(item) ? colours.quiet : colours.text;
-  pen.fillText(...writing);
+  Object.assign(pen, { strokeStyle: surface.card, lineWidth: 4, lineJoin: "round" });
+  pen.fillStyle = isEdge(item) ? `color-mix(in oklab, ${item.box.colour} 70%, ${surface.text})` : surface.text;
+  const down = (row) => (row - (lines.length - 1) / 2) * LINE_HEIGHT + 0.5;
+  if (!spot.gap) lines.forEach((line, row) => pen.strokeText(line, start, down(row)));
+  lines.forEach((line, row) => pen.fillText(line, start, down(row)));
+  pen.restore();
 }

@@ -3,6 +3,7 @@
 Each connected component is laid out by stress majorisation: distances on the page approach the lengths of shortest
 paths. As in the sparse model of Ortmann, Klimenta and Brandes, a node is held only by its neighbours and by a few
 *pivots*, which stand for the nodes around them. Nodes that come too close are parted, and the components are packed.
+A small graph is then spread over the page. Nodes without links stand in rows below the rest, and take no room from it.
 """
 
 from collections.abc import Iterable
@@ -23,6 +24,12 @@ _CLOSE_NODES = 6
 _STRETCH = 1.5
 _PAGE_ASPECT = 1.2
 _PACKING_CELLS_PER_UNIT = 2
+# Such a graph can be read whole, if it uses all of the page. A larger or denser one is read by its clusters.
+_SPREAD_NODES = range(12, 250)
+_SPREAD_DEGREE = 4
+_SPREADING_STEPS = 40
+_SAMPLES_PER_NODE = 40
+_LONE_CELL = (3.2, 2.0)
 
 
 class _Springs(NamedTuple):
@@ -41,18 +48,25 @@ def layout(count: int, links: Iterable[tuple[int, int]]) -> np.ndarray:
     lengths = _link_lengths(count, links)
     _, component = connected_components(lengths, directed=False)
     members = np.split(np.argsort(component, kind="stable"), np.cumsum(np.bincount(component))[:-1])
+    members = [nodes for nodes in members if len(nodes) > 1]
     # Nodes with the same neighbours would start on one spot, and never part.
     positions = np.random.default_rng(0).normal(scale=0.3, size=(count, 2))
     linked = lengths.tocoo()
     springs = [_Springs(linked.row, linked.col, linked.data, linked.data**-2)]
     for nodes in members:
-        if len(nodes) > 1:
-            pivots, distances = _choose_pivots(lengths[nodes][:, nodes])
-            positions[nodes] += _first_guess(distances, pivots)
-            springs.append(_pivot_springs(nodes, pivots, distances))
-    positions = _relax(positions, _Springs(*map(np.concatenate, zip(*springs, strict=True))))
-    positions = _part(positions, component)
-    return _pack(positions, members) * (_STRETCH, 1)
+        pivots, distances = _choose_pivots(lengths[nodes][:, nodes])
+        positions[nodes] += _first_guess(distances, pivots)
+        springs.append(_pivot_springs(nodes, pivots, distances))
+    if members:
+        positions = _relax(positions, _Springs(*map(np.concatenate, zip(*springs, strict=True))))
+        positions = _pack(_part(positions, component), members)
+    is_lone = np.diff(lengths.indptr) == 0
+    connected = count - int(is_lone.sum())
+    if connected in _SPREAD_NODES and lengths.nnz < _SPREAD_DEGREE * connected:
+        pairs = np.column_stack(lengths[~is_lone][:, ~is_lone].nonzero())
+        positions[~is_lone] = _spread(positions[~is_lone], pairs)
+    positions[is_lone] = _rows_below(positions[~is_lone], is_lone.sum())
+    return positions * (_STRETCH, 1)
 
 
 def _link_lengths(count: int, links: Iterable[tuple[int, int]]) -> csr_array:
@@ -145,3 +159,42 @@ def _pack(positions: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
         corner = (np.array([left, tops[left]]) + boxes[index] / 2) / _PACKING_CELLS_PER_UNIT - sizes[index] / 2
         positions[nodes] += corner - positions[nodes].min(axis=0)
     return positions
+
+
+def _spread(positions: np.ndarray, links: np.ndarray) -> np.ndarray:
+    """Share the page evenly by Lloyd's algorithm: each node moves to the middle of the area that is nearest to it."""
+    count, corner, size = len(positions), positions.min(axis=0) - 1, np.ptp(positions, axis=0) + 2
+    steps = np.linspace(0, 1, int(np.sqrt(_SAMPLES_PER_NODE * count)))
+    samples = corner + size * np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    cell = np.sqrt(size.prod() / count)
+    # A node that is raised above the page wins less of it. All but the hubs are, whose edges need room to fan out.
+    claims = np.minimum(np.bincount(links[:, 0]) / 12, 1)
+    heights = cell * np.sqrt(claims.max() - claims)
+    for step in range(_SPREADING_STEPS):
+        _, owner = KDTree(np.column_stack([positions, heights])).query(np.pad(samples, ((0, 0), (0, 1))))
+        sums = np.column_stack([np.bincount(owner, axis, count) for axis in samples.T])
+        middles = (sums + positions) / (np.bincount(owner, minlength=count)[:, None] + 1)
+        positions = positions + (middles - positions) * min(1, 3 * (1 - step / _SPREADING_STEPS))
+        if step > _SPREADING_STEPS / 2:
+            positions = positions + _off_links(positions, links, cell / 4)
+    return positions - positions.min(axis=0)
+
+
+def _off_links(positions: np.ndarray, links: np.ndarray, room: float) -> np.ndarray:
+    """A push for each node that lies on a link between two others, where it would seem to be one of its ends."""
+    points = positions @ (1, 1j)
+    starts, spans = points[links[:, 0]], points[links[:, 1]] - points[links[:, 0]]
+    # (nodes, links): the real part is the share of the way along the link, and the imaginary part is across it.
+    places = (points[:, None] - starts) / spans
+    gaps = places.imag * abs(spans)
+    depths = np.maximum(room - abs(gaps), 0) * (abs(places.real - 0.5) < 0.45)
+    pushes = (np.sign(gaps) * depths * 1j * spans / abs(spans)).sum(axis=1) / np.maximum((depths > 0).sum(axis=1), 2)
+    return np.column_stack([pushes.real, pushes.imag])
+
+
+def _rows_below(others: np.ndarray, count: int) -> np.ndarray:
+    right, bottom = others.max(axis=0, initial=0)
+    across, down = _LONE_CELL
+    columns = max(int(right / across) + 1, round(np.sqrt(count * down / across * _PAGE_ASPECT / _STRETCH)))
+    row, column = np.divmod(np.arange(count), columns)
+    return np.column_stack([1 + column * across, bottom + 2 + row * down])

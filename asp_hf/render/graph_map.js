@@ -1,69 +1,80 @@
 // Draws the graph on a canvas, and says what lies at a point.
 
 // Scales are in pixels to a unit of the layout.
-const COMFORTABLE_SCALE = 75;
+const COMFORTABLE_SCALE = 60;
+const OPENING_SCALE = 100;
 const LARGEST_SCALE = 400;
+const MOST_STRETCH = 1.7;
+const MARGIN = { x: 52, y: 40 };
 const BEND = 26;
 const LOOP = 30;
 const ARROW = 8;
 const FADED = 0.15;
+const DASHES = { solid: [], dashed: [8, 4], dotted: [2, 3] };
+const PAPER = { width: 900, height: 950, density: 3, card: "#fff", text: "#000" };
 
 const canvas = document.querySelector("canvas");
 const pen = canvas.getContext("2d");
-/** The point of the layout that is in the middle of the map. */
-const camera = { x: 0, y: 0, scale: 1 };
-/** `lit` is what a choice or a search has brought forward, or null. */
-let colours, labels, lit, frame;
+/** `x` and `y` are the point of the layout in the middle of the map. `stretch` widens the layout and flattens it. */
+const camera = { x: 0, y: 0, scale: 1, stretch: 1 };
+/** `surface` is what is drawn on: the screen or paper. `lit` is what a choice or a search brings forward, or null. */
+let surface, lit, frame;
 
 function prepareMap() {
-  const bundles = new Map();
-  for (const edge of edges) {
-    const ends = [edge.head.rank, edge.tail.rank].sort((a, b) => a - b).join();
-    bundles.set(ends, [...(bundles.get(ends) ?? []), edge]);
-  }
+  const bundles = Map.groupBy(edges, (edge) => [edge.head.number, edge.tail.number].sort().join());
   // Edges between the same two nodes fan out.
   for (const bundle of bundles.values()) {
     bundle.forEach((edge, index) => {
-      const way = Math.sign(edge.tail.rank - edge.head.rank);
+      const way = Math.sign(edge.tail.number - edge.head.number);
       edge.bend = way ? way * (index - (bundle.length - 1) / 2) : index;
     });
   }
-  readColours();
+  // The map takes each type's look from its box in the legend.
+  for (const box of [...typeBoxes("node"), ...typeBoxes("edge")]) {
+    const { color, borderTopStyle } = getComputedStyle(box);
+    Object.assign(box, { colour: color, dashes: DASHES[borderTopStyle] });
+  }
+  const sizeOf = (node) => Math.max(node.mentions.length, isNetwork ? 0 : node.edges.length);
+  const largest = nodes.reduce((most, node) => Math.max(most, sizeOf(node)), 30);
+  for (const node of nodes) node.size = Math.max(5, 3 + 15 * Math.sqrt(sizeOf(node) / largest));
 }
 
-function readColours() {
+function screenSurface() {
   const style = getComputedStyle(document.body);
-  colours = Object.fromEntries(["card", "text", "quiet"].map((name) => [name, style.getPropertyValue(`--${name}`)]));
-  colours.types = new Map(typeBoxes("node").map((box) => [box, getComputedStyle(box).accentColor]));
+  const [card, text] = ["--card", "--text"].map((name) => style.getPropertyValue(name));
+  return { width: canvas.clientWidth, height: canvas.clientHeight, density: devicePixelRatio, card, text };
 }
 
-/** The camera that shows these nodes as large as is comfortable. */
+/** The camera that spreads these nodes over the map. */
 function cameraFor(shown) {
-  const [[x, width], [y, height]] = ["x", "y"].map((axis) => {
+  const [[x, across], [y, down]] = Object.entries({ x: surface.width, y: surface.height }).map(([axis, room]) => {
     const values = Float64Array.from(shown, (node) => node[axis]).sort();
-    return [(values[0] + values.at(-1)) / 2, values.at(-1) - values[0]];
+    const scale = Math.max(room - 2 * MARGIN[axis], 50) / (values.at(-1) - values[0]);
+    return [(values[0] + values.at(-1)) / 2, Math.min(scale, OPENING_SCALE)];
   });
-  const room = { x: Math.max(canvas.clientWidth - 130, 50), y: Math.max(canvas.clientHeight - 130, 50) };
-  return { x, y, scale: Math.min(COMFORTABLE_SCALE, room.x / width, room.y / height) };
+  const stretch = Math.max(1 / MOST_STRETCH, Math.min(Math.sqrt(across / down), MOST_STRETCH));
+  return { x, y, stretch, scale: Math.min(across / stretch, down * stretch) };
 }
 
 function fit(shown = state.nodes) {
   if (shown.length) Object.assign(camera, cameraFor(shown));
+  forgetLabels();
   redraw();
 }
 
 function pan(dx, dy) {
-  camera.x -= dx / camera.scale;
-  camera.y -= dy / camera.scale;
+  camera.x -= dx / camera.scale / camera.stretch;
+  camera.y -= (dy / camera.scale) * camera.stretch;
   redraw();
 }
 
 /** Zoom so that the point `at` of the canvas stays where it is. */
-function zoom(factor, at = { x: canvas.clientWidth / 2, y: canvas.clientHeight / 2 }) {
-  const [dx, dy] = [at.x - canvas.clientWidth / 2, at.y - canvas.clientHeight / 2];
+function zoom(factor, at = { x: surface.width / 2, y: surface.height / 2 }) {
+  const [dx, dy] = [at.x - surface.width / 2, at.y - surface.height / 2];
   pan(-dx, -dy);
   camera.scale = Math.max(cameraFor(nodes).scale / 2, Math.min(camera.scale * factor, LARGEST_SCALE));
   pan(dx, dy);
+  if (factor < 1) forgetLabels();
 }
 
 function redraw() {
@@ -74,36 +85,36 @@ function redraw() {
 }
 
 function draw() {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  Object.assign(pen, { fillStyle: colours.card }).fillRect(0, 0, width, height);
-  project(width, height);
+  const { width, height, density } = surface;
+  Object.assign(canvas, { width: width * density, height: height * density });
+  pen.scale(density, density);
+  Object.assign(pen, { fillStyle: surface.card }).fillRect(0, 0, width, height);
+  project();
   lit = state.chosen ? surroundingsOf(state.chosen) : state.found && new Set(state.found);
   const isLit = (item) => !lit || lit.has(item) || item === state.pointedAt;
   const [seenNodes, seenEdges] = [state.nodes, state.edges].map((items) => items.filter((item) => item.isSeen));
   // The more edges there are, the paler each, or they would merge into one blot.
-  const ink = Math.max(0.22, Math.min(0.8, 12 / Math.sqrt(seenEdges.length)));
-  for (const edge of seenEdges) if (!isLit(edge)) drawEdge(edge, ink * FADED * 2);
-  for (const node of seenNodes) if (!isLit(node)) drawNode(node, FADED);
+  const ink = Math.max(0.3, Math.min(0.9, (isNetwork ? 6 : 14) / Math.sqrt(seenEdges.length)));
+  for (const edge of seenEdges) if (!isLit(edge)) drawEdge(edge, ink * FADED);
   for (const edge of seenEdges) if (isLit(edge)) drawEdge(edge, lit || isMarked(edge) ? 1 : ink);
-  for (const node of seenNodes.toReversed()) if (isLit(node)) drawNode(node, 1);
-  // Pointing moves no name, or one could slip from under the pointer.
-  const isNamed = (item) => !lit || lit.has(item);
-  labels = placeLabels(seenNodes.filter(isNamed), seenEdges.filter(isNamed), width, height);
-  labels.forEach(drawLabel);
+  drawLabels(placeLabels(seenNodes, seenEdges));
+  for (const node of seenNodes) drawNode(node, isLit(node) ? 1 : FADED);
 }
 
 const isMarked = (item) => item === state.chosen || item === state.pointedAt;
 
 /** Find where everything is on the canvas, and whether it can be seen. */
-function project(width, height) {
+function project() {
+  const { width, height } = surface;
   const size = Math.min(1, Math.sqrt(camera.scale / COMFORTABLE_SCALE));
   const crosses = (a, b, limit) => Math.max(a, b) > -BEND && Math.min(a, b) < limit + BEND;
   const isSeen = (a, b) => crosses(a.x, b.x, width) && crosses(a.y, b.y, height);
   for (const node of state.nodes) {
-    node.at = { x: (node.x - camera.x) * camera.scale + width / 2, y: (node.y - camera.y) * camera.scale + height / 2 };
-    node.radius = Math.max(1.5, size * Math.min(20, 5 + 1.6 * Math.sqrt(node.edges.length)));
+    node.at = {
+      x: (node.x - camera.x) * camera.scale * camera.stretch + width / 2,
+      y: ((node.y - camera.y) * camera.scale) / camera.stretch + height / 2,
+    };
+    node.radius = Math.max(1.5, size * node.size);
     node.isSeen = isSeen(node.at, node.at);
   }
   for (const edge of state.edges) {
@@ -142,16 +153,18 @@ function pointOn(points, share) {
 
 function drawEdge(edge, opacity) {
   const [from, first, second, to] = edge.curve;
-  const thickness = (1 + Math.log2(Math.max(edge.weight ?? 1, 1)) / 2) * Math.min(1, camera.scale / 30);
+  const thickness = ((isNetwork ? 0.8 : 1.6) + Math.log2(Math.max(edge.weight ?? 1, 1)) * 0.8) * Math.min(1, camera.scale / 15);
   pen.globalAlpha = opacity;
-  pen.strokeStyle = pen.fillStyle = isMarked(edge) ? colours.text : colours.quiet;
-  pen.lineWidth = Math.max(thickness, 0.8) + (isMarked(edge) ? 1.5 : 0);
+  pen.strokeStyle = pen.fillStyle = edge.box.colour;
+  pen.setLineDash(edge.box.dashes);
+  pen.lineWidth = Math.max(thickness, 0.8) + (isMarked(edge) ? 2 : 0);
   pen.beginPath();
   pen.moveTo(from.x, from.y);
   if (edge.bend || edge.head === edge.tail) pen.bezierCurveTo(first.x, first.y, second.x, second.y, to.x, to.y);
   else pen.lineTo(to.x, to.y);
   pen.stroke();
-  const length = Math.min(ARROW, opacity === 1 ? ARROW : camera.scale / 4);
+  pen.setLineDash([]);
+  const length = Math.min(ARROW, opacity === 1 ? ARROW : camera.scale / 2.5);
   if (edge.symmetric || length < ARROW / 2) return;
   const angle = Math.atan2(second.y - edge.tail.at.y, second.x - edge.tail.at.x);
   pen.beginPath();
@@ -163,15 +176,15 @@ function drawEdge(edge, opacity) {
 
 function drawNode(node, opacity) {
   pen.globalAlpha = opacity;
-  pen.fillStyle = colours.types.get(node.box);
+  pen.fillStyle = node.box.colour;
   pen.beginPath();
   pen.arc(node.at.x, node.at.y, node.radius, 0, 2 * Math.PI);
   pen.fill();
   if (!isMarked(node)) return;
-  Object.assign(pen, { strokeStyle: colours.text, lineWidth: 2 }).stroke();
+  Object.assign(pen, { strokeStyle: surface.text, lineWidth: 2 }).stroke();
 }
 
-/** The node or edge at a point of the canvas, or within `reach` of it. What is lit comes before what is faded. */
+/** What is at a point of the canvas, or within `reach` of it: a dot, else a label, else first what is lit. */
 function itemAt(point, reach) {
   const nearest = (items, gapTo, limit) => {
     let best = null;
@@ -181,12 +194,11 @@ function itemAt(point, reach) {
     }
     return best;
   };
-  const gapToNode = (node) => distance(point, node.at) - node.radius;
   const among = (isWanted) =>
-    nearest(state.nodes.filter(isWanted), gapToNode, reach / 2) ??
+    nearest(state.nodes.filter(isWanted), (node) => distance(point, node.at) - node.radius, reach / 2) ??
     nearest(state.edges.filter(isWanted), (edge) => gapToEdge(point, edge), reach);
-  const label = labels?.find(({ box }) => overlap(box, boxAround(point.x, point.y, 0, 0)));
-  return label?.item ?? (lit && among((item) => lit.has(item))) ?? among(isShown);
+  const dot = nearest(state.nodes, (node) => distance(point, node.at) / node.radius, 1);
+  return dot ?? labelAt(point)?.item ?? (lit && among((item) => lit.has(item))) ?? among(isShown);
 }
 
 function gapToEdge(point, { curve, bend, head, tail }) {

@@ -10,26 +10,63 @@ const searchBox = byId("search");
 const pointers = new Map();
 let travelled = 0;
 
+/** The views that the reader has left, to go back to. */
+const trail = [];
+
 function choose(item) {
   state.chosen = item;
+  state.nodes = nodesToMap();
+  const share = (shown, items, noun) =>
+    (shown.length < items.length ? `${shown.length.toLocaleString("en")} of ` : "") + counted(items.length, noun);
+  byId("shown").textContent = `${share(state.nodes, nodes, "node")}, ${share(state.edges, edges, "edge")}`;
   showPanel();
+  forgetLabels();
   redraw();
+}
+
+function advanceTo(item) {
+  if (item === state.chosen) return;
+  const place = { top: panel.scrollTop, pageTop: scrollY, focus: document.activeElement };
+  trail.push({ chosen: state.chosen, content: [...panel.children], view: { ...camera }, ...place });
+  choose(item);
 }
 
 /** Choose from the panel, which also brings the choice into view. */
 function goTo(item) {
-  choose(item);
+  advanceTo(item);
   panel.focus({ preventScroll: true });
-  if (item) fit([...surroundingsOf(item)].filter((part) => !isEdge(part)));
-  else fitMatches();
+  if (isNarrow.matches) panel.scrollIntoView();
+  fitChoice();
 }
 
-const fitMatches = () => fit(state.found?.filter(isShown));
+function goBack() {
+  const earlier = trail.pop();
+  choose(earlier?.chosen ?? null);
+  if (!earlier) {
+    panel.focus({ preventScroll: true });
+    return fitChoice();
+  }
+  panel.replaceChildren(...earlier.content);
+  Object.assign(camera, earlier.view);
+  earlier.focus.focus({ preventScroll: true });
+  panel.scrollTop = earlier.top;
+  scrollTo(0, earlier.pageTop);
+}
+
+function startAfresh(item = null) {
+  trail.length = 0;
+  choose(item);
+}
+
+function fitChoice() {
+  const wanted = state.chosen ? [...surroundingsOf(state.chosen)] : state.found;
+  fit(wanted?.filter((item) => item.isShown && !isEdge(item)));
+}
 
 function onSearch() {
   state.found = search(searchBox.value);
-  choose(null);
-  fitMatches();
+  startAfresh();
+  fitChoice();
 }
 
 function onFilter(control) {
@@ -42,10 +79,45 @@ function onFilter(control) {
     slider.nextElementSibling.value = slider.valueAsNumber.toFixed(slider.id === "score" ? 2 : 0);
   }
   applyFilters();
-  const share = (shown, items, noun) =>
-    (shown.length < items.length ? `${shown.length.toLocaleString("en")} of ` : "") + counted(items.length, noun);
-  byId("shown").textContent = `${share(state.nodes, nodes, "node")}, ${share(state.edges, edges, "edge")}`;
-  choose(state.chosen);
+  state.found = search(searchBox.value);
+  startAfresh(state.chosen);
+  if (control?.id === "lone") fit();
+}
+
+function reset() {
+  byId("filters").reset();
+  [searchBox.value, state.chosen, openList] = ["", null, FIRST_LIST];
+  onFilter();
+  fit();
+}
+
+/** A frame may have no size at first, so the graph is fitted when the map gets its size, and at each new one. */
+function onResize() {
+  if (surface === PAPER) return;
+  const before = surface;
+  surface = screenSurface();
+  // A phone's height changes as its address bar comes and goes.
+  if (before.width !== surface.width || (before.height !== surface.height && !isNarrow.matches)) fitChoice();
+  redraw();
+}
+
+/** Print the whole of what the filters let by, in dark ink, and then put the screen back as it was. */
+function onPrint() {
+  const [view, { chosen, found }, screen] = [{ ...camera }, state, surface];
+  surface = PAPER;
+  Object.assign(state, { chosen: null, found: null, pointedAt: null });
+  fit((state.nodes = nodesToMap()));
+  draw();
+  byId("printout").replaceChildren(...printout());
+  const restore = () => {
+    surface = screen;
+    Object.assign(state, { chosen, found }).nodes = nodesToMap();
+    Object.assign(camera, view);
+    byId("printout").replaceChildren();
+    forgetLabels();
+    redraw();
+  };
+  addEventListener("afterprint", restore, { once: true });
 }
 
 const pointOf = (event) => ({ x: event.offsetX, y: event.offsetY });
@@ -81,9 +153,11 @@ function onPointerUp(event) {
   const isClick =
     pointers.delete(event.pointerId) && travelled < DRAG_THRESHOLD * (event.pointerType === "touch" ? 2 : 1);
   if (!isClick) return;
-  choose(itemUnder(event));
+  const item = itemUnder(event);
+  if (item) advanceTo(item);
+  else if (state.chosen) startAfresh();
   // In a narrow window the sentences are under the map.
-  if (state.chosen && isNarrow.matches) canvas.scrollIntoView({ behavior: "smooth" });
+  if (item && isNarrow.matches) canvas.scrollIntoView({ behavior: "smooth" });
 }
 
 function onWheel(event) {
@@ -105,16 +179,16 @@ const MAP_KEYS = {
 };
 const SEARCH_KEYS = {
   Enter: () => state.found?.some(isShown) && goTo(state.found.find(isShown)),
-  ArrowDown: () => panel.querySelector("button").focus(),
+  ArrowDown: () => panel.querySelector("li button")?.focus(),
 };
 const PAGE_KEYS = {
   "/": () => searchBox.select(),
-  Escape: () => (panel.contains(document.activeElement) ? goTo(null) : choose(null)),
+  Escape: () => state.chosen && goBack(),
 };
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  const onMap = event.target === canvas || event.target === document.body;
+  const onMap = event.target.matches("body, canvas, header button");
   const keys = event.target === searchBox ? SEARCH_KEYS : { ...PAGE_KEYS, ...(onMap && MAP_KEYS) };
   if (!keys[event.key]) return;
   event.preventDefault();
@@ -133,19 +207,13 @@ byId("filters").addEventListener("input", (event) => onFilter(event.target));
 byId("zoom-in").addEventListener("click", MAP_KEYS["+"]);
 byId("zoom-out").addEventListener("click", MAP_KEYS["-"]);
 byId("fit").addEventListener("click", MAP_KEYS[0]);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-  readColours();
-  draw();
-});
+byId("reset").addEventListener("click", reset);
+byId("filters").addEventListener("submit", (event) => event.preventDefault());
+addEventListener("beforeprint", onPrint);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", onResize);
 
-byId("filters").open = !isNarrow.matches;
 linkUp();
 prepareMap();
-onFilter();
-// A frame may have no size at first, so the graph is fitted when the map gets its width, and at each new one.
-let fittedWidth = 0;
-new ResizeObserver(() => {
-  if (canvas.clientWidth === fittedWidth || (fittedWidth && state.chosen)) redraw();
-  else fitMatches();
-  fittedWidth = canvas.clientWidth;
-}).observe(canvas);
+surface = screenSurface();
+reset();
+new ResizeObserver(onResize).observe(canvas);

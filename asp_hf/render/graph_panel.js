@@ -1,4 +1,4 @@
-// The panel beside the map: a list of nodes, or the details and sentences of what is chosen.
+// The panel beside the map: lists of edges, nodes and sources, or the details and sentences of what is chosen.
 
 const PAGE_LENGTH = 40;
 const panel = byId("panel");
@@ -6,7 +6,7 @@ const panel = byId("panel");
 const nameOf = (node) => html("bdi", {}, node.name);
 const aside = (text) => html("bdi", { class: "aside" }, text);
 const arrowOf = (edge) => (edge.symmetric ? "↔" : "→");
-const colourOf = (node) => node.box.parentElement.getAttribute("style");
+const colourOf = (item) => item.box.parentElement.getAttribute("style");
 
 function button(onClick, attributes, ...content) {
   const node = html("button", attributes, ...content);
@@ -14,38 +14,82 @@ function button(onClick, attributes, ...content) {
   return node;
 }
 
+const LISTS = { Edges: edgeList, Nodes: nodeList, Sources: sourceList };
+const FIRST_LIST = edges.length ? "Edges" : "Nodes";
+let openList = FIRST_LIST;
+
 function showPanel() {
-  const { chosen } = state;
-  const back = button(() => goTo(null), {}, state.found ? "← Matches" : "← All nodes");
-  panel.replaceChildren(...(chosen ? [back, ...(isEdge(chosen) ? edgeDetails : nodeDetails)(chosen)] : nodeList()));
+  const { chosen, found } = state;
+  if (chosen) panel.replaceChildren(backButton(), ...(isEdge(chosen) ? edgeDetails : nodeDetails)(chosen));
+  else panel.replaceChildren(...(found ? matchList() : [tabs(), ...LISTS[openList]()]));
   panel.scrollTop = 0;
 }
 
+function backButton() {
+  const earlier = trail.at(-1)?.chosen;
+  const list = state.found ? "Matches" : openList;
+  return button(goBack, { id: "back" }, "← ", html("bdi", {}, earlier?.name ?? earlier?.type ?? list));
+}
+
+function tabs() {
+  const open = (name) => {
+    openList = name;
+    showPanel();
+    panel.querySelector('[aria-pressed="true"]').focus({ preventScroll: true });
+  };
+  const tab = (name) => button(() => open(name), { "aria-pressed": name === openList }, name);
+  return html("nav", { class: "row" }, ...Object.keys(LISTS).map(tab));
+}
+
+function edgeList() {
+  return section(`${counted(state.edges.length, "edge")}, strongest first`, state.edges, edgeButton);
+}
+
 function nodeList() {
-  if (!state.found)
-    return section(`${counted(state.nodes.length, "node")}, best connected first`, state.nodes, nodeButton);
+  const shown = nodes.filter(isShown);
+  const order = isNetwork ? "most mentioned" : "best connected";
+  return section(`${counted(shown.length, "node")}, ${order} first`, shown, nodeButton);
+}
+
+function matchList() {
   const shown = state.found.filter(isShown);
   const hidden = state.found.length - shown.length;
   const heading = shown.length ? `${counted(shown.length, "node")} found` : "No node found";
   return section(hidden ? `${heading}; the filters hide ${hidden.toLocaleString("en")}` : heading, shown, nodeButton);
 }
 
+function sourceList(firstPage) {
+  const sources = documents.map((name) => ({ name, nodes: new Set(), edges: new Set() }));
+  for (const node of nodes.filter(isShown)) for (const [source] of node.mentions) sources[source].nodes.add(node);
+  for (const edge of state.edges) for (const index of edge.evidence) sources[sentences[index][0]].edges.add(edge);
+  const counts = (source) => `${counted(source.nodes.size, "node")} · ${counted(source.edges.size, "edge")}`;
+  const row = (source) => html("div", { class: "source" }, nameOf(source), aside(counts(source)));
+  sources.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  return section(counted(sources.length, "document"), sources, row, firstPage);
+}
+
 function nodeButton(node) {
   const type = html("small", { style: colourOf(node) }, node.type);
-  return button(() => goTo(node), {}, nameOf(node), type, aside(counted(node.edges.filter(isShown).length, "edge")));
+  const figure = isNetwork ? counted(node.mentions.length, "mention") : counted(node.links.length, "edge");
+  return button(() => goTo(node), {}, nameOf(node), " ", type, aside(figure));
 }
 
-function edgeButton(edge) {
-  const figure = edge.weight ?? edge.score?.toFixed(2) ?? "";
-  return button(() => goTo(edge), {}, ...statementOf(edge), aside(figure));
-}
+const edgeButton = (edge) => button(() => goTo(edge), {}, ...statementOf(edge), aside(figuresOf(edge)));
 
 function statementOf(edge) {
-  return [nameOf(edge.head), " ", html("small", {}, edge.type), ` ${arrowOf(edge)} `, nameOf(edge.tail)];
+  const type = html("small", { style: colourOf(edge) }, edge.type);
+  return [nameOf(edge.head), " ", type, ` ${arrowOf(edge)} `, nameOf(edge.tail)];
+}
+
+function figuresOf({ score, weight }) {
+  const figures = [
+    (weight > 1 || isNetwork) && counted(weight, "sentence"),
+    score !== undefined && (!isNetwork || byId("score")) && `score ${score.toFixed(2)}`,
+  ];
+  return figures.filter(Boolean).join(" · ");
 }
 
 function nodeDetails(node) {
-  const links = node.edges.filter(isShown);
   const aliases = node.aliases
     .filter((alias) => alias !== node.name)
     .flatMap((alias) => [", ", html("bdi", {}, alias)]);
@@ -57,31 +101,40 @@ function nodeDetails(node) {
     html("h2", {}, nameOf(node)),
     html("p", {}, html("bdi", {}, node.type), sources.size ? count : ""),
     aliases.length ? html("p", {}, "Also called ", ...aliases.slice(1)) : "",
-    ...quotes(evidence, [node], 3),
-    ...section(counted(links.length, "edge"), links, edgeButton),
+    ...section(counted(node.links.length, "edge"), node.links, edgeButton, 10),
+    ...section("Examples from the text", evidence, (index) => quote(sentences[index], [node]), 5),
   ];
 }
 
 function edgeDetails(edge) {
-  const ends = [...new Set([edge.head, edge.tail])];
-  const figures = [
-    edge.score !== undefined && `score ${edge.score.toFixed(2)}`,
-    edge.weight !== undefined && counted(edge.weight, "shared sentence"),
-  ];
+  const ends = endsOf(edge);
   return [
     html("h2", {}, ...statementOf(edge)),
-    html("p", {}, figures.filter(Boolean).join(" · ")),
+    html("p", {}, figuresOf(edge)),
     html("div", { class: "row" }, ...ends.map((end) => button(() => goTo(end), { style: colourOf(end) }, nameOf(end)))),
-    ...quotes(edge.evidence, ends),
+    ...section(counted(edge.evidence.length, "sentence"), edge.evidence, (index) => quote(sentences[index], ends)),
   ];
 }
 
-function quotes(evidence, named, firstPage) {
-  return section(counted(evidence.length, "sentence"), evidence, (index) => quote(sentences[index], named), firstPage);
+/** Paper cannot be clicked, so it gets every edge that the filters let by, with its first sentence. */
+function printout() {
+  const fact = (edge) =>
+    html(
+      "div",
+      {},
+      ...[...statementOf(edge), " ", aside(figuresOf(edge))],
+      ...edge.evidence.slice(0, 1).map((index) => quote(sentences[index], endsOf(edge))),
+    );
+  const lone = nodesToMap().filter((node) => !node.links.length);
+  return [
+    ...(state.edges.length ? section(counted(state.edges.length, "edge"), state.edges, fact, Infinity) : []),
+    ...(lone.length ? section(`${counted(lone.length, "node")} without edges`, lone, nameOf, Infinity) : []),
+    ...sourceList(Infinity),
+  ];
 }
 
 /** A sentence with the mentions of these nodes marked. Offsets count code points, as Python does. */
-function quote([source, offset, text], named) {
+function quote([source, offset, text, page], named) {
   const characters = [...text];
   const spans = named.flatMap((node) =>
     node.mentions
@@ -95,7 +148,7 @@ function quote([source, offset, text], named) {
     if (start >= done) parts.push(take(start), html("mark", { style: colourOf(node) }, take(end)));
   }
   parts.push(take(characters.length));
-  const origin = /^\d+$/.test(documents[source]) ? `document ${documents[source]}` : documents[source];
+  const origin = page ? `${documents[source]}, page ${page}` : documents[source];
   return html("blockquote", {}, html("div", { dir: directionOf(parts) }, ...parts), html("cite", {}, aside(origin)));
 }
 
