@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 from pathlib import Path
 from random import Random
 
@@ -14,12 +15,14 @@ from hub_cards.sources.asking import COMMON_LABELS, Asker, Corpus, relations_in
 from hub_cards.sources.command import Files, command_line, run
 from hub_cards.sources.contrasts import contrasts, names_in
 from hub_cards.sources.forms import forms
-from hub_cards.sources.label_names import ENTITY_WORDINGS, lineage
+from hub_cards.sources.label_names import DESCRIPTIONS, ENTITY_WORDINGS, lineage
 from hub_cards.sources.repositories import Cache
 from hub_cards.sources.semcor import SemCor
+from hub_cards.sources.stated import Examiner, read_records
 from hub_cards.sources.wordnet import WordNet
 
 DRAWS = 3
+REPLAYED, FORMS = 2200, 500  # For the second stage.
 
 
 def encyclopaedia(
@@ -84,6 +87,26 @@ def files(data: Path, cache: Cache, wordnet: Path) -> Files:
         for cause, count in asker.left_out.items():
             print(f"  left out {cause}: {count:,}")
     yield f"open-{number}-half", documents[::2]
+    yield from second_stage(corpora, semcor)
+
+
+def second_stage(corpora: Sequence[Corpus], semcor: SemCor) -> Files:
+    """Sentences that state their facts in many ways, and enough of the first stage's mixture to keep what it taught."""
+    random, (records, held_out) = Random(DRAWS), read_records()
+    asker = Asker(semcor.wordings | ENTITY_WORDINGS, random, semcor.descriptions | DESCRIPTIONS)
+    examiner = Examiner(records, Asker(ENTITY_WORDINGS, random, DESCRIPTIONS))
+    yield "stated-dev", examiner.draw(held_out)
+    yield "stated", [*examiner.draw(records), *examiner.draw(records[::2])]
+    earlier = [document for corpus in corpora for document in asker.draw(corpus)]
+    details = asker.draw(Corpus(list(forms(FORMS)), 1, lineage, together=(1,)))
+    yield "replayed", [*nlargest(REPLAYED, earlier, key=lambda document: _priority(document, random)), *details]
+
+
+def _priority(document: Document, random: Random) -> float:
+    """A random key that favours short documents, which cost less to train on, and those with relations."""
+    asked = document.asked or {}
+    characters = len(document.text) + sum(len(label) + 2 for labels in asked.values() for label in labels)
+    return float(random.random() ** (characters**1.5 / (3000 if asked["relations"] else 1000)))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 # First run: python hub_cards/asp-flan-t5-base-open/prepare.py data runs/data
-extends: ../asp-flan-t5-base-open/recipe.yaml
+extends: ../asp-flan-t5-base-open/first.yaml
 model: google/flan-t5-large
 lora_rank: 12
 train: [runs/data/open-1.jsonl, runs/data/open-2-half.jsonl]

@@ -4,7 +4,7 @@ Each is a few sentences of one corpus, with a question: some labels that they ho
 that corpus marks, in wordings that vary.
 """
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from .label_names import INVERSE, RELATION_WORDINGS, SYMMETRIC
 
 MOST_LABELS = 24
 MOST_CHARACTERS = 1400
+_MOST_DESCRIBED = 4
 RECENT_CANDIDATES = 64
 """The recipe's setting: how many mentions apart the arguments of a relation may be."""
 COMMON_LABELS = (
@@ -68,20 +69,27 @@ class Asker:
 
     Attributes:
         wordings: Other ways to ask for each entity label.
+        descriptions: Whole phrases that define some labels. A few short questions use these instead.
         left_out: What had to be left out, counted by cause.
     """
 
     wordings: Mapping[str, Sequence[str]]
     random: Random
+    descriptions: Mapping[str, Sequence[str]] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
 
     def draw(self, corpus: Corpus) -> Iterator[Document]:
         for document in self._texts(corpus):
             asks_links = bool(corpus.relations) and (document.links_only or self.random.random() < 0.9)
-            entities = self._word(self._entity_labels(document, corpus, asks_links), self.wordings)
+            entities = self.word(self._entity_labels(document, corpus, asks_links))
             relations = self._word(self._relation_labels(document, corpus) if asks_links else [], RELATION_WORDINGS)
             if entities:
                 yield self.answer(self._vary_case(document), corpus, entities, relations)
+
+    def word(self, labels: list[str]) -> dict[str, str]:
+        """A wording for each entity label."""
+        is_described = self.descriptions and len(labels) <= _MOST_DESCRIBED and self.random.random() < 0.15
+        return self._word(labels, ChainMap(self.descriptions, self.wordings) if is_described else self.wordings)  # type: ignore[arg-type]
 
     def answer(
         self, document: Document, corpus: Corpus, entities: Mapping[str, str], relations: Mapping[str, str]

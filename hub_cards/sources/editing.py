@@ -52,9 +52,9 @@ def join(parts: Sequence[Document]) -> Document:
     for part in parts:
         known = len(whole.entities)
         whole.relations += [Relation(known + link.head, known + link.tail, link.type) for link in part.relations]
-        whole.entities += _moved(part.entities, offset)
-        whole.words += _moved(part.words, offset)
-        whole.sentences += _moved(part.sentences, offset)
+        whole.entities += moved(part.entities, offset)
+        whole.words += moved(part.words, offset)
+        whole.sentences += moved(part.sentences, offset)
         offset += len(part.text) + 1
     return whole
 
@@ -65,7 +65,7 @@ def excerpt(document: Document, first: int, stop: int) -> Document:
     start, end = sentences[0].start, sentences[-1].end
 
     def inside(spans: Iterable[Span]) -> list[Span]:
-        return _moved((span for span in spans if start <= span.start and span.end <= end), -start)
+        return moved((span for span in spans if start <= span.start and span.end <= end), -start)
 
     return Document(
         document.text[start:end],
@@ -88,5 +88,5 @@ def excerpts(documents: Iterable[Document], sizes: Sequence[int], share: float, 
             first = stop
 
 
-def _moved(spans: Iterable[Span], offset: int) -> list[Span]:
+def moved(spans: Iterable[Span], offset: int) -> list[Span]:
     return [Span(span.start + offset, span.end + offset, span.type) for span in spans]

@@ -8,6 +8,7 @@ _TABLES = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding=
 _COARSER = {kind: label for label, kinds in _TABLES["kinds"].items() for kind in kinds}
 
 ENTITY_WORDINGS: dict[str, list[str]] = _TABLES["entities"]
+DESCRIPTIONS: dict[str, list[str]] = _TABLES["descriptions"]
 RELATION_WORDINGS: dict[str, list[str]] = _TABLES["relations"]
 SYMMETRIC: set[str] = set(_TABLES["symmetric"])
 INVERSE = "<"

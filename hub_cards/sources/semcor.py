@@ -31,6 +31,7 @@ class SemCor:
         self.wordnet = wordnet
         self._names = {synset: names for synset in wordnet.lemmas if (names := self._usable_names(synset))}
         self.wordings = {label: others[:2] for label, *others in self._names.values()}
+        self.descriptions = {names[0]: [wordnet.gloss[synset]] for synset, names in self._names.items()}
 
     def lineage(self, synset: str) -> list[str]:
         return [self._names[ancestor][0] for ancestor in self.wordnet.ancestors(synset) if ancestor in self._names]

@@ -12,7 +12,7 @@ from tiny import labelled, tiny_processor
 
 from asp_hf import DataError, Document, Relation, Span
 from asp_hf.formats import read_documents, write_documents
-from hub_cards.sources import entity_corpora, few_nerd, plain_text, relation_corpora, repositories, teacher_text
+from hub_cards.sources import entity_corpora, few_nerd, plain_text, relation_corpora, repositories, stated, teacher_text
 from hub_cards.sources.asking import RECENT_CANDIDATES, Asker, Corpus
 from hub_cards.sources.contrasts import contrasts
 from hub_cards.sources.editing import excerpt, from_words, join, recase, relabel
@@ -290,3 +290,35 @@ def test_a_failed_fetch_leaves_nothing_in_the_cache(published, tmp_path):
     with pytest.raises(DataError, match=r"fetch .*owner/corpus"):
         repositories.Cache(tmp_path / "cache").paths(published._replace(commit="1" * 40), "*")
     assert list((tmp_path / "cache" / "owner").iterdir()) == []
+
+
+DEAL = "[Orbex|company] of [Leeds|city] went to [Halden|company].\n3>1 acquired; <sold to\n1=3 rival of\nno sued"
+
+
+def test_a_stated_fact_reads_true_under_each_name_that_is_asked():
+    other = stated.parse("[Bo|person] left [Acme|company] for [Velto|company].\n2>3 acquired; bought; sued")
+    examiner = stated.Examiner([stated.parse(DEAL), other], Asker({}, Random(0)))
+    drawn = [document for _ in range(60) for document in examiner.draw(examiner.records[:1])]
+    truth = {("Halden", "acquired", "Orbex"), ("Orbex", "sold to", "Halden")}
+    truth |= {("Orbex", "rival of", "Halden"), ("Halden", "rival of", "Orbex")}
+    assert all(set(facts(each)) == {fact for fact in truth if fact[1] in each.asked["relations"]} for each in drawn)
+    # `bought` is no example of what is false here, since another record shows that it means `acquired`.
+    assert {name for each in drawn for name in each.asked["relations"]} == {"acquired", "sold to", "rival of", "sued"}
+
+
+def test_the_stated_records_are_well_formed_and_dev_is_apart():
+    training, held_out = ({record.document.text for record in part} for part in stated.read_records())
+    assert held_out and training.isdisjoint(held_out)
+    with pytest.raises(DataError, match="no entities 3>4"):
+        stated.parse(DEAL.replace("3>1", "3>4"))
+
+
+def test_an_address_holds_its_town_and_postcode():
+    nested = [
+        (document.text_of(outer), inner.type)
+        for document in forms(300)
+        for outer in document.entities
+        for inner in document.entities
+        if inner is not outer and outer.start <= inner.start < outer.end and outer.type == "address"
+    ]
+    assert {label for _, label in nested} == {"city", "postal code", "province"}
