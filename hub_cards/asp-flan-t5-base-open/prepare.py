@@ -22,7 +22,7 @@ from hub_cards.sources.stated import Examiner, read_records
 from hub_cards.sources.wordnet import WordNet
 
 DRAWS = 3
-REPLAYED, FORMS = 2200, 500  # For the second stage.
+REPLAYED, FORMS = 1900, 500  # For the second stage.
 
 
 def encyclopaedia(
@@ -96,7 +96,7 @@ def second_stage(corpora: Sequence[Corpus], semcor: SemCor) -> Files:
     asker = Asker(semcor.wordings | ENTITY_WORDINGS, random, semcor.descriptions | DESCRIPTIONS)
     examiner = Examiner(records, Asker(ENTITY_WORDINGS, random, DESCRIPTIONS))
     yield "stated-dev", examiner.draw(held_out)
-    yield "stated", [*examiner.draw(records), *examiner.draw(records[::2])]
+    yield "stated", examiner.draw(records)
     earlier = [document for corpus in corpora for document in asker.draw(corpus)]
     details = asker.draw(Corpus(list(forms(FORMS)), 1, lineage, together=(1,)))
     yield "replayed", [*nlargest(REPLAYED, earlier, key=lambda document: _priority(document, random)), *details]

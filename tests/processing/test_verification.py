@@ -7,9 +7,9 @@ import shutil
 import pytest
 import torch
 from tiny import TEXTS, labelled, named_model, random_model, tiny_backbone, tokenizer
-from transformers import AutoModelForSeq2SeqLM
+from transformers import AutoModelForSeq2SeqLM, TrainingArguments
 
-from asp_hf import Relation, load, predict
+from asp_hf import ASPTrainer, Relation, load, predict
 from asp_hf.modeling.configuration_asp import ASPConfig
 from asp_hf.modeling.verifier import Verifier
 from asp_hf.processing import verification
@@ -114,6 +114,16 @@ def test_by_default_only_what_a_model_was_not_trained_on_is_verified(judge):
         ]
         assert only[0] == pytest.approx(only[1], abs=1e-5)
         assert only[2] != only[3]
+
+
+@pytest.mark.parametrize("helps", [False, True])
+def test_dev_data_decides_whether_what_a_model_was_trained_on_is_verified(judge, tmp_path, helps):
+    model, processor = named_model(verifier=judge, trusted_relations=ASKED["relations"])
+    dev = list(predict(model, processor, TEXTS, **ASKED, verify=helps))
+    arguments = TrainingArguments(tmp_path, use_cpu=True)
+    ASPTrainer(model, arguments, eval_dataset=dev, processing_class=processor).choose_verification()
+    assert (model.config.trusted_relations == ASKED["relations"]) != helps
+    assert scored(model) == scored(model, verify=helps)
 
 
 def test_a_whole_model_carries_its_verifier(judge, tmp_path):
