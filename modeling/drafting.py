@@ -10,8 +10,9 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from .history import CLOSE, COPY, IGNORED, OPEN, Rows, Source, Steps, shifted
+from .history import CLOSE, COPY, IGNORED, OPEN, Steps, shifted
 from .network import ASPNetwork
+from .source import Rows, Source
 from .state import DecodingState, Trace
 
 # Steps after a disagreement are computed in vain, whereas each pass has a fixed cost, here estimated in steps.

@@ -11,12 +11,13 @@ from transformers.utils import ModelOutput
 
 from .backbone import Stacks
 from .drafting import decode_drafted
-from .history import CLOSE, FORBIDDEN, IGNORED, History, Source, take
+from .history import CLOSE, FORBIDDEN, IGNORED, History, take
 from .link_decoding import choose_links
 from .links import Mentions
 from .network import ASPNetwork, without_cudnn_attention
 from .products import check_precision
 from .search import decode_beams, decode_stepwise
+from .source import Source
 from .state import Trace, check_finite
 
 DECODINGS = ("drafted", "stepwise")

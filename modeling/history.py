@@ -1,4 +1,4 @@
-"""What the encoder made of some windows, and what a sequence of actions over them implies.
+"""The paper's y before step i: the actions so far, and what follows from them, such as the open brackets.
 
 Dimensions, here and in the other modules:
     windows, pieces  The encoder's rows and their positions.
@@ -8,15 +8,14 @@ Dimensions, here and in the other modules:
     width, size      The hidden size of the backbone, and that of the heads.
 """
 
-from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from .backbone import Stacks
+from .source import Source
 
 # These numbers are the processor's too.
 COPY, OPEN, CLOSE = range(3)
@@ -45,31 +44,6 @@ def last_before(mask: Tensor) -> Tensor:
 def shifted(values: Tensor, first: int) -> Tensor:
     """At each position, the value before it."""
     return pad(values, (1, -1), value=first)
-
-
-@dataclass
-class Rows:
-    """Tensors that share their first dimension, and values that hold for all their rows."""
-
-    def __getitem__(self, rows: Tensor | slice) -> Self:
-        values = (getattr(self, field.name) for field in fields(self))
-        return type(self)(*(value[rows] if isinstance(value, Tensor) else value for value in values))
-
-
-@dataclass
-class Source(Rows):
-    input_ids: Tensor  # (windows, pieces)
-    attention_mask: Tensor  # (windows, pieces)
-    gaps: Tensor  # (windows, pieces): the flags of the gap before each piece
-    copy_range: Tensor  # (windows, 2): the first piece to copy, and the closing one
-    states: Tensor  # (windows, pieces, width): for the decoder
-    pointers: Tensor  # (windows, pieces, width): the same, as the heads read them
-    sides: Tensor  # (windows, pieces, 2 * width): the pointers on both sides of the gap before each piece
-    stacks: Stacks
-    type_count: int
-    types: Tensor | None = None  # (windows, types, size + 1): the rows of entity labels that were named
-    relations: Tensor | None = None  # (windows, classes, size + 1): those of named relations
-    eagerness: float = 0.0  # What decoding adds to the score of a `[*` when it chooses. No probability changes.
 
 
 class Steps(NamedTuple):

@@ -13,9 +13,10 @@ from transformers import initialization as init
 from .backbone import Stacks, StockStacks, embed
 from .configuration_asp import ASPConfig
 from .heads import ASPHeads, StateNorm
-from .history import COPY, IGNORED, History, Source, Steps
+from .history import COPY, IGNORED, History, Steps
 from .lean import LeanStacksCache
 from .model_settings import FLAN_T5_BASE
+from .source import Source
 from .verifier import Verifier
 
 

@@ -4,8 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import one_hot
 
-from .history import COPY, Source
+from .history import COPY
 from .network import ASPNetwork
+from .source import Source
 from .state import DecodingState, Trace, check_finite
 
 

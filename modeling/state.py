@@ -9,8 +9,9 @@ from torch import Tensor
 from torch.nn.functional import pad
 from transformers import DynamicCache, EncoderDecoderCache
 
-from .history import COPY, IGNORED, OPEN, History, Rows, Source, Steps
+from .history import COPY, IGNORED, OPEN, History, Steps
 from .network import ASPNetwork
+from .source import Rows, Source
 
 
 def check_finite(states: Tensor) -> None:

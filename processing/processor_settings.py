@@ -23,6 +23,8 @@ class ProcessorSettings:
     relation_labels: Sequence[str] = ()
     symmetric_relations: Sequence[str] = ()
     annotation_labels: Sequence[str] = ()
+    named_labels: bool = False
+    format_version: int = FORMAT_VERSION
     window: Annotated[int | None, "The most pieces of text in a window", "128 for `ner`, else 256"] = None
     pack_sentences: Annotated[bool | None, "Put as many sentences in a window as fit", "on, except for `ere`"] = None
     context: Annotated[int, "How many pieces on each side of a window the encoder also reads"] = 0
@@ -34,8 +36,6 @@ class ProcessorSettings:
     copy_prefix: Annotated[bool, "Let the decoder copy the prefix too"] = False
     speaker_marks: Annotated[Sequence[str], "The tokens around a speaker's name"] = ("<extra_id_20>", "<extra_id_21>")
     spelling: Annotated[str, "`original` makes words and pieces as the authors' code does"] = "standard"
-    format_version: int = FORMAT_VERSION
-    named_labels: bool = False
     names: Annotated[Mapping[str, str] | None, "With `named_labels`, the words to read in place of a label"] = None
     names_at_once: Annotated[int, "The most labels, and the most relations, in one prompt"] = 24
     separate_names: Annotated[
