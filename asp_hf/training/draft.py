@@ -9,7 +9,8 @@ from torch.nn.functional import cross_entropy
 from ..checkpoints.model import ASPForStructuredPrediction
 from ..modeling.brackets import DraftHead
 from ..modeling.drafting import decode_drafted
-from ..modeling.history import History, Source
+from ..modeling.history import History
+from ..modeling.source import Source
 from ..processing.inputs import Input
 from ..processing.processing_asp import ASPProcessor
 

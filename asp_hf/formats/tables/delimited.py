@@ -76,46 +76,58 @@ def _sample_rows(file: TextFile, dialect: _Dialect, size: int | None = None) -> 
     return list(_split(lines, dialect, file, is_sample=True))
 
 
+class _Lines:
+    """Lines for `csv.reader`, which can be given back to be read in another way.
+
+    Attributes:
+        taken: Those of the present row.
+    """
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self.unread, self.given_back, self.taken = iter(lines), deque[Line](), list[Line]()
+
+    def __iter__(self) -> Iterator[str]:
+        self.taken = []
+        while line := self.given_back.popleft() if self.given_back else next(self.unread, None):
+            self.taken.append(line)
+            yield line.text
+
+    def give_back(self, lines: list[Line]) -> None:
+        self.given_back.extendleft(reversed(lines))
+
+
 def _split(lines: Iterable[Line], dialect: _Dialect, file: TextFile, is_sample: bool = False) -> Iterator[Row]:
-    """Files of tabs or of one column are often written without quoting, so there a stray quote is text."""
     csv.field_size_limit(max(csv.field_size_limit(), MOST_CHARACTERS))
-    unread, again, taken = iter(lines), deque[Line](), list[Line]()
-    is_fenced = any(map(_MARKDOWN_FENCE.fullmatch, file.sample[:1]))
-
-    def take() -> str | None:
-        line = again.popleft() if again else next(unread, None)
-        taken.extend([line] if line else [])
-        return line.text if line else None
-
-    while True:
-        taken.clear()
-        reader = csv.reader(
-            iter(take, None), delimiter=dialect.separator, skipinitialspace=dialect.is_padded, strict=True
-        )
-        try:
-            cells: list[str] | None = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            last = taken[-1].text.rstrip("\r\n")
-            if last != last.rstrip() and last.rstrip().endswith('"'):  # Blanks after the closing quote.
-                again.extendleft(reversed([*taken[:-1], taken[-1]._replace(text=f"{last.rstrip()}\n")]))
-                continue
-            if dialect.separator not in ("\t", _ONE_COLUMN) and not is_sample:
-                cause = f'the quotes of this row do not match ({error}); write a quote inside a quoted cell as ""'
-                raise file.error(taken[0].number, cause) from None
-            cells = None
-        if cells is None or _are_whole_rows(taken, dialect.separator):
-            file.warnings["quotations over several rows, read as separate rows"] += bool(cells) and not is_sample
-            again.extendleft(reversed(taken[1:]))
-            cells = taken[0].text.rstrip("\r\n").split(dialect.separator)
+    source, is_fenced = _Lines(lines), any(map(_MARKDOWN_FENCE.fullmatch, file.sample[:1]))
+    while (cells := _next_cells(source, dialect, file, is_sample)) is not None:
+        number, text = source.taken[0]
         if len(cells) > MOST_CELLS:
-            raise file.error(taken[0].number, f"a row may have {MOST_CELLS:,} cells; for plain text say --format text")
-        if not (is_fenced and _MARKDOWN_FENCE.fullmatch(taken[0].text)):
-            if cells:
-                file.size.restart()
+            raise file.error(number, f"a row may have {MOST_CELLS:,} cells; for plain text say --format text")
+        if cells:
+            file.size.restart()
+        if not (is_fenced and _MARKDOWN_FENCE.fullmatch(text)):
             # Tabs at the end of a line are white space, which says nothing about its width.
-            yield table.row_of(taken[0].number, cells)._replace(width=len(cells) if dialect.separator != "\t" else 0)
+            yield table.row_of(number, cells)._replace(width=len(cells) if dialect.separator != "\t" else 0)
+
+
+def _next_cells(lines: _Lines, dialect: _Dialect, file: TextFile, is_sample: bool) -> list[str] | None:
+    """Files of tabs or of one column are often written without quoting, so there a stray quote is text."""
+    reader = csv.reader(lines, delimiter=dialect.separator, skipinitialspace=dialect.is_padded, strict=True)
+    try:
+        cells = next(reader, None)
+        if not _are_whole_rows(lines.taken, dialect.separator):
+            return cells
+        file.warnings["quotations over several rows, read as separate rows"] += not is_sample
+    except csv.Error as error:
+        last = lines.taken[-1].text.rstrip("\r\n")
+        if last != last.rstrip() and last.rstrip().endswith('"'):  # Blanks after the closing quote.
+            lines.give_back([*lines.taken[:-1], lines.taken[-1]._replace(text=f"{last.rstrip()}\n")])
+            return _next_cells(lines, dialect, file, is_sample)
+        if dialect.separator not in ("\t", _ONE_COLUMN) and not is_sample:
+            cause = f'the quotes of this row do not match ({error}); write a quote inside a quoted cell as ""'
+            raise file.error(lines.taken[0].number, cause) from None
+    lines.give_back(lines.taken[1:])
+    return lines.taken[0].text.rstrip("\r\n").split(dialect.separator)
 
 
 def _are_whole_rows(lines: list[Line], separator: str) -> bool:
