@@ -15,7 +15,7 @@ from asp_hf.modeling import lean
 from asp_hf.modeling.backbone import StockStacks
 from asp_hf.modeling.drafting import decode_drafted
 from asp_hf.modeling.lean import LeanStacks
-from asp_hf.modeling.products import InEightBits, exact, in_bfloat16
+from asp_hf.modeling.products import InEightBits, choose_multiplier, exact, in_bfloat16
 
 LONG = "The old mill by the river shut in May and nobody came " * 20  # Past the last bucket of the position bias.
 NEWS = "Marta Olsen left Siemens in May, and moved from Munich to Oslo to work for the United Nations."
@@ -157,6 +157,18 @@ def test_each_product_is_near_the_true_one_for_tokens_of_any_size(multiplier):
     expected = tokens @ torch.cat(matrices).T
     found = multiplier(matrices, 6)(tokens).float().transpose(0, 1).flatten(1)
     assert ((found - expected).norm(dim=1) / expected.norm(dim=1)).max() < (1e-6 if multiplier is exact else 0.03)
+
+
+@pytest.mark.parametrize(
+    ("feature", "faster"), [("bf16", in_bfloat16), ("avx512_bf16", in_bfloat16), ("avx2", InEightBits)]
+)
+def test_fast_keeps_the_exact_products_where_torch_has_no_onednn(monkeypatch, feature, faster):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {feature: True})
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
+    assert choose_multiplier("fast", torch.ones(1)) is faster
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    with pytest.warns(UserWarning, match="no faster products"):
+        assert choose_multiplier("fast", torch.ones(1)) is exact
 
 
 @pytest.mark.parametrize("has_bfloat16", [False, True])
