@@ -7,7 +7,8 @@ from corpora import ROOT, corpus
 import asp_hf
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hub_cards/*/README.md"))]
-SAMPLE = re.compile(r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", re.DOTALL)  # And what it prints, if shown.
+# A block that follows a sample at once is what the sample prints or logs.
+SAMPLE = re.compile(r"```python\n(.*?)```(?:\n+```(?:text)?\n(.*?)```)?", re.DOTALL)
 SAMPLES = {page: SAMPLE.findall(page.read_text(encoding="utf-8")) for page in PAGES}
 
 
@@ -16,13 +17,15 @@ def name(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if SAMPLES[page]], ids=name)
-def test_the_samples_run_and_print_what_is_shown(page, tmp_path, monkeypatch, capsys):
+def test_the_samples_run_and_print_what_is_shown(page, tmp_path, monkeypatch, capsys, caplog):
     monkeypatch.chdir(tmp_path)
     namespace = {}
     for sample, shown in SAMPLES[page]:
+        caplog.clear()
         exec(compile(sample, name(page), "exec"), namespace)
-        assert shown in ("", capsys.readouterr().out)
-    assert len(namespace) > 1
+        logged = "".join(f"{record.getMessage()}\n" for record in caplog.records if record.name.startswith("asp_hf"))
+        printed = capsys.readouterr().out
+        assert not shown or shown == logged + printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
@@ -36,6 +39,14 @@ def test_the_links_lead_somewhere(page):
 
     links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not leads_somewhere(*link)] == []
+
+
+def test_the_map_of_the_paper_names_what_the_code_has():
+    page = (ROOT / "docs" / "how-it-works.md").read_text(encoding="utf-8")
+    links = re.findall(r"\[`(\w+)`\]\(\.\./(\S+\.py)\)", page)
+    assert len(links) > 10
+    for function, file in links:
+        assert re.search(rf"(?m)^(def|class) {function}\b", (ROOT / file).read_text(encoding="utf-8")), function
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from corpora import corpus
+from corpora import ROOT, corpus
 from tiny import labelled, random_model
 
 import asp_hf
@@ -38,6 +38,9 @@ def test_the_catalogue_says_what_the_folders_hold(command):
         config = ASPConfig.from_pretrained(locate(name))
         assert (config.pipeline_task, config.base_model) == (model.task, model.backbone)
         assert any(line.split()[:2] == [name, model.task] and model.f1 in line for line in listing.splitlines())
+        card = ROOT / "hub_cards" / f"asp-{model.backbone.split('/')[1]}-{name.removesuffix('-large')}" / "README.md"
+        for page in (card, ROOT / "docs" / "results.md"):
+            assert all(f1 in page.read_text(encoding="utf-8") for f1 in model.f1.split(" / ")), (name, page)
 
 
 def test_a_users_model_keeps_a_name_that_was_free_in_earlier_releases(tmp_path, monkeypatch):
