@@ -22,6 +22,7 @@ PUBLIC = {
     "asp_hf.formats": "read_documents write_documents load_dataset",
     "asp_hf.metrics": "score bootstrap",
     "asp_hf.render": "render print_documents print_scores",
+    "asp_hf.render.graph_page": "graph_page",
 }
 _API = """# API reference
 
