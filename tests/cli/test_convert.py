@@ -40,6 +40,13 @@ def test_a_file_can_be_converted_in_place(tmp_path):
     assert json.loads(path.read_text(encoding="utf-8")) == [RECORD | {"orig_id": "document-0"}]
 
 
+def test_a_file_is_converted_in_place_by_its_named_encoding(tmp_path):
+    path = tmp_path / "a"
+    path.write_text(json.dumps([RECORD], ensure_ascii=False), encoding="utf-16")
+    assert main(["convert", str(path), "--encoding", "utf-16", "--to", "spert", "--output", str(path)]) == 0
+    assert json.loads(path.read_text(encoding="utf-8"))[0]["tokens"] == RECORD["tokens"]
+
+
 def test_faulty_input_gives_one_line_and_no_file(tmp_path, capsys):
     path = tmp_path / "a.json"
     path.write_text(json.dumps([RECORD, RECORD | {"tokens": ["Ana"]}]))
