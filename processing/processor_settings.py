@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FROM_CONFIG = ("task", "entity_labels", "relation_labels", "symmetric_relations", "annotation_labels", "named_labels")
 _PREFIXES = {"ner": "entities:", "ere": "relations:", "coref": "mentions:"}
 _WINDOWS = {"ner": 128, "ere": 256, "coref": 256}
@@ -36,6 +36,9 @@ class ProcessorSettings:
     copy_prefix: Annotated[bool, "Let the decoder copy the prefix too"] = False
     speaker_marks: Annotated[Sequence[str], "The tokens around a speaker's name"] = ("<extra_id_20>", "<extra_id_21>")
     spelling: Annotated[str, "`original` makes words and pieces as the authors' code does"] = "standard"
+    trim_possessives: Annotated[
+        bool, "Take an English possessive off a person, a place or an organisation", "on, unless the data keeps one"
+    ] = True
     names: Annotated[Mapping[str, str] | None, "With `named_labels`, the words to read in place of a label"] = None
     names_at_once: Annotated[int, "The most labels, and the most relations, in one prompt"] = 24
     separate_names: Annotated[

@@ -67,6 +67,12 @@ class Question:
     def asked(self) -> dict[str, list[str]]:
         return {"entities": list(self.entities), "relations": list(self.relations)}
 
+    def check_readable(self, speller: Speller, learnt: Collection[str]) -> None:
+        """A label of which the backbone knows no letter asks for nothing, unless examples have taught it."""
+        for label, words in (*self.entities.items(), *self.relations.items()):
+            if label not in learnt and {*speller.spell_name(words)} <= {speller.unknown, speller.word_start}:
+                raise DataError(f"the backbone cannot read the label {label!r}; map it to English words")
+
     def within(self, start: int, end: int) -> Self:
         """What is asked of the window with these characters."""
         if self.nominees is None:

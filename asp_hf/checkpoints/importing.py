@@ -166,6 +166,7 @@ def _processor(config: ASPConfig, context: int) -> ASPProcessor:
         "context": context,
         "speaker_marks": _SPEAKER_MARKS,
         "spelling": "original",
+        "trim_possessives": False,
         "singletons": config.task != "coref",  # Their scorer drops them, as OntoNotes marks none.
     } | _PROCESSING[config.task]
     return ASPProcessor(tokenizer, config.task, **labels, **settings)

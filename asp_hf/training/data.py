@@ -11,6 +11,7 @@ from ..metrics.layers import labels_in
 from ..modeling.configuration_asp import ASPConfig
 from ..processing.actions import CLOSE, COPY, to_mentions
 from ..processing.document import Document
+from ..processing.english_possessives import without_possessive
 from ..processing.examples import Example, Gold
 
 Data = str | PathLike[str] | Iterable[Any]
@@ -46,6 +47,11 @@ def _kind_of(item: Any) -> str:
         case {"text": str(), "entities": [{"start": _}, *_]} | {"text": str(), "clusters": [_, *_]}:
             return "own record"
     return "record" if is_record(item) else "other"
+
+
+def keeps_possessives(documents: Iterable[Document]) -> bool:
+    """Whether an entity has an ending that `trim_possessives` would take off, so that no model could find it."""
+    return any(without_possessive(document, span) != span for document in documents for span in document.entities)
 
 
 def infer_task(documents: Sequence[Document]) -> str:

@@ -17,7 +17,16 @@ from ..processing.document import DataError, Document
 from ..processing.examples import examples_of
 from ..processing.processing_asp import ASPProcessor
 from ..processing.processor_settings import ProcessorSettings
-from .data import Data, Encoded, as_documents, find_labels, find_limits, find_usual_labels, infer_task
+from .data import (
+    Data,
+    Encoded,
+    as_documents,
+    find_labels,
+    find_limits,
+    find_usual_labels,
+    infer_task,
+    keeps_possessives,
+)
 from .inheritance import inherited_settings, widened
 from .settings import Start, settings_of
 from .starting_point import StartingPoint
@@ -92,6 +101,8 @@ def _settings(
     if earlier:
         labels = {key: list(dict.fromkeys(getattr(earlier, key) * keep + found)) for key, found in labels.items()}
         settings |= inherited_settings(earlier, processor, task, named, documents)
+    if keeps_possessives(documents):
+        settings["trim_possessives"] = False
     symmetric = [label for label in settings.get("symmetric_relations", ()) if label in labels["relation_labels"]]
     settings |= labels | {"symmetric_relations": symmetric} | dict(chosen)
     if named:

@@ -49,6 +49,7 @@ def test_an_imported_model_decodes_as_the_original(task, layout, seed, tmp_path,
     spans = [(starts.index(span.start), ends.index(span.end), TYPES.index(span.type)) for span in found.entities]
     mentions = original.decode(tokenizer(), WORDS, SPEAKERS)
     assert len(mentions) > 1
+    assert not load(tmp_path / "new")[1].trim_possessives
     assert "/private" not in (tmp_path / "new" / "config.json").read_text()
     if task == "coref":
         clusters = {

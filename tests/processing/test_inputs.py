@@ -69,6 +69,16 @@ def test_what_a_model_cannot_do_is_refused_at_once():
         pipeline("asp-extract", model=named_model()[0], labels=["person", "a word " * 2000])
 
 
+@pytest.mark.filterwarnings("ignore:The backbone cannot read")
+def test_a_label_that_the_backbone_cannot_read_is_refused_unless_it_was_learnt():
+    model, processor = named_model()
+    with pytest.raises(DataError, match="cannot read the label '药物'"):
+        processor(ANA, labels=["person", "药物"])
+    assert next(predict(model, processor, [ANA], labels={"药物": "drug"})).asked["entities"] == ["药物"]
+    processor.entity_labels = ["药物"]
+    assert next(predict(model, processor, [ANA])).asked["entities"] == ["药物"]
+
+
 def test_what_holds_no_text_is_named():
     with pytest.raises(DataError, match=r"the DataFrame has no column \"text\", only \['id', 'body'\]"):
         tiny("ner")(pd.DataFrame({"id": [1], "body": [ANA]}))
