@@ -13,7 +13,6 @@ from asp_hf.checkpoints.endpoint import write_endpoint_files
 def test_an_export_is_served_by_its_handler(command, tmp_path, monkeypatch):
     random_model("ere")[0].save_pretrained(tmp_path / "model")
     assert command("export", tmp_path / "model", tmp_path / "export")[0] == 0
-    write_endpoint_files(tmp_path / "export")
     (tmp_path / "asp_hf.py").write_text("raise ImportError")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setenv("HF_MODULES_CACHE", str(tmp_path / "modules"))

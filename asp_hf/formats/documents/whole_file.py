@@ -33,7 +33,8 @@ def check_length(file: TextFile, length: int) -> None:
 
 
 def document_of(file: TextFile, text: str, **layers: Any) -> Document:
-    """The id keeps the file's suffix, since `report.pdf` often lies beside `report.docx`."""
+    """The id is the file's name with its suffix, unless the reader of its folder has given it a longer one."""
     if not text.strip():
         raise DataError(f"{file.name}: this has no text; if it is a scan or a picture, put it through OCR first")
-    return Document(text, id=file.stem and plain_name(file.path.name).name, source=file.name, **layers)
+    name = plain_name(file.path.name)
+    return Document(text, id=name.name if file.stem == name.stem else file.stem, source=file.name, **layers)
