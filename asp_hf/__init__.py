@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .checkpoints.switching import load_adapters
     from .graph.building import build_graph
     from .graph.files import write_graph
+    from .integrations.batch_predictor import BatchPredictor
     from .integrations.pronouns import resolve_pronouns
     from .integrations.result_features import features
     from .modeling.configuration_asp import ASPConfig
@@ -30,6 +31,7 @@ else:
     _MODULES = {
         "build_graph": "graph.building",
         "write_graph": "graph.files",
+        "BatchPredictor": "integrations.batch_predictor",
         "resolve_pronouns": "integrations.pronouns",
         "features": "integrations.result_features",
         "load": "checkpoints.loading",
@@ -56,6 +58,7 @@ __all__ = [
     "ASPForStructuredPrediction",
     "ASPProcessor",
     "ASPTrainer",
+    "BatchPredictor",
     "DataError",
     "Document",
     "Relation",
