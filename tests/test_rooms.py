@@ -22,6 +22,7 @@ FLOORS = [
     ["training"],
     ["graph", "study"],
     ["integrations"],
+    ["serving"],
     ["cli"],
 ]
 FLOOR_OF = {room: number for number, rooms in enumerate(FLOORS) for room in rooms}

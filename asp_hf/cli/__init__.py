@@ -11,6 +11,7 @@ from importlib import import_module
 COMMANDS = {
     "predict": "predict",
     "graph": "graph",
+    "serve": "serve",
     "train": "train",
     "evaluate": "evaluate",
     "score": "score",

@@ -1,0 +1,1 @@
+"""Running a model for long: runs that can be resumed, Parquet in and out, and the HTTP server."""
