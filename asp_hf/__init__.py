@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .checkpoints.switching import load_adapters
     from .graph.building import build_graph
     from .graph.files import write_graph
+    from .graph.keeping import find_nodes, read_graph, remove_documents
     from .integrations.batch_predictor import BatchPredictor
     from .integrations.pronouns import resolve_pronouns
     from .integrations.result_features import features
@@ -31,6 +32,9 @@ else:
     _MODULES = {
         "build_graph": "graph.building",
         "write_graph": "graph.files",
+        "read_graph": "graph.keeping",
+        "find_nodes": "graph.keeping",
+        "remove_documents": "graph.keeping",
         "BatchPredictor": "integrations.batch_predictor",
         "resolve_pronouns": "integrations.pronouns",
         "features": "integrations.result_features",
@@ -65,12 +69,15 @@ __all__ = [
     "Span",
     "build_graph",
     "features",
+    "find_nodes",
     "fit_draft_head",
     "load",
     "load_adapters",
     "pipeline",
     "predict",
     "prepare_model",
+    "read_graph",
+    "remove_documents",
     "resolve_pronouns",
     "train",
     "write_graph",

@@ -12,8 +12,9 @@ from asp_hf.training.settings import GROUPS
 
 # Each module's public names; for a class, the methods that are part of the interface too.
 PUBLIC = {
-    "asp_hf": """pipeline load load_adapters predict build_graph write_graph resolve_pronouns train prepare_model
-        fit_draft_head Document Document.from_words Document.from_dict Document.to_dict Document.text_of Span Relation
+    "asp_hf": """pipeline load load_adapters predict build_graph write_graph read_graph remove_documents find_nodes
+        resolve_pronouns train prepare_model fit_draft_head
+        Document Document.from_words Document.from_dict Document.to_dict Document.text_of Span Relation
         BatchPredictor DataError ASPConfig ASPForStructuredPrediction ASPForStructuredPrediction.from_pretrained
         ASPForStructuredPrediction.from_backbone ASPForStructuredPrediction.generate ASPForStructuredPrediction.forward
         ASPForStructuredPrediction.save_pretrained ASPForStructuredPrediction.push_to_hub ASPProcessor

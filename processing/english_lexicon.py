@@ -1,4 +1,4 @@
-"""English words that tell names apart. They are kept as Python because only code ships with a saved model."""
+"""The English words that coreference, graphs and pronouns go by. Only code ships with a saved model, so it is code."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -9,41 +9,54 @@ def _groups(text: str) -> list[list[str]]:
     return [group.split() for group in text.split(",")]
 
 
+def _genders(male: str, female: str) -> dict[str, str]:
+    return dict.fromkeys(male.split(), MALE) | dict.fromkeys(female.split(), FEMALE)
+
+
 MALE, FEMALE = "male", "female"
 
 # Each group is one title and its other spellings. People with different titles are different people.
 TITLES = {
-    MALE: _groups("""mr mister monsieur herr signor senor señor, master, sir, lord, king, prince, duke, count, baron,
+    MALE: _groups("""mr mister monsieur herr signor senor, master, sir, lord, king, prince, duke, count, baron,
         emperor, uncle, father, brother, grandfather grandpa, pope"""),
-    FEMALE: _groups("""mrs missus madame madam mme frau signora senora señora, miss mademoiselle mlle fräulein
-        signorina senorita señorita, ms, lady, dame, queen, princess, duchess, countess, baroness, empress,
+    FEMALE: _groups("""mrs missus madame madam mme frau signora senora, miss mademoiselle mlle fraulein
+        signorina senorita, ms, lady, dame, queen, princess, duchess, countess, baroness, empress,
         aunt auntie aunty, mother, sister, grandmother grandma granny, widow"""),
 }
 # These may stand for another title of the same gender: Aunt Gardiner is also Mrs. Gardiner.
 LOOSE_TITLES = _words("ms uncle aunt grandfather grandmother widow master")
-# Only a surname follows these. Any other title may come before a given name, as in Sir William and Miss Eliza.
-SURNAME_TITLES = _words("mr mrs ms")
-# A wife is known by these and her husband's surname.
-MARRIED_TITLES = _words("mrs lady")
-# Someone with one of these is not also called by a bare given name or a nickname.
-FORMAL_TITLES = _words("mrs sir lord lady dame king queen duke duchess emperor empress pope")
-# These name several people at once.
-PLURAL_TITLES = _words("messrs messieurs misses mesdames")
-# These come before a surname, and say nothing of gender.
+# These come before a name, and say nothing of gender.
 RANKS = _words("""dr doctor prof professor captain capt colonel col major maj general gen lieutenant lt sergeant sgt
     admiral adm commander inspector detective officer judge justice senator sen governor gov president mayor minister
     chancellor secretary ambassador rep representative congressman congresswoman rev reverend bishop archbishop cardinal
     rabbi coach squire""")
-# These are no part of the name that follows them.
-EPITHETS = _words("the my our your his her their that this poor dear dearest old young little good late own sweet")
-GENERATIONS = _words("jr sr i ii iii iv v vi vii viii")
+# The stop after one of these ends no sentence.
+ABBREVIATED_TITLES = _words("""Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Rev Fr Hon Pres Gov Sen Sens Rep Reps Amb Atty
+    Supt Insp Det Gen Lt Col Capt Sgt Cpl Pvt Adm Maj Brig Cmdr""")
+# These are no part of the name that follows them, even with a capital.
+EPITHETS = _words("the a an my our your his her their that this poor dear dearest")
+GENERATIONS = _words("jr sr i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi")
 # Small words inside a name.
-PARTICLES = _words("of for de del della der den di da du van von la le al el bin ibn and & the")
-COMPANY_SUFFIXES = _words("""corp corporation inc incorporated co company ltd limited llc llp plc gmbh ag sa nv bv ab
-    asa oy spa group holdings""")
+PARTICLES = _words("of for de del della der den di da du van von la le al el bin ibn and the")
+# After one of these, a name is no longer the head of its phrase, as in `the mayor of Porto`.
+CONNECTIVES = _words("of in at on from for by with to and or near about between against like as than who that which")
+# Each group is one legal form of a company.
+LEGAL_FORMS = _groups("""inc incorporated corp corporation, co company, ltd limited, llc, llp, plc, gmbh, ag, se, sa,
+    nv, bv, ab, asa, oy, spa""")
+# `The State of Texas` is Texas, and `the Pacific Ocean` the Pacific.
+FEATURES_OF_THE_EARTH = _words("sea ocean strip desert peninsula islands mountains")
+KINDS_OF_PLACE = _words("state city town village county province island isle kingdom")
+# The labels of entities that are people, places and organisations.
+PERSON_LABELS = _words("person persons people per pers peop character characters human")
+PLACE_LABELS = _words("loc locs location locations gpe place places city cities country countries state region")
+BODY_LABELS = _words("org orgs organisation organisations organization organizations company companies team club party")
+# Well-known names that end in `'s`.
+POSSESSIVE_NAMES = _words("""McDonald Macy Moody Poor Wendy Denny Arby Domino Hardee Applebee Chili Nando Kohl Lowe
+    Dillard Bloomingdale Sainsbury Kellogg Campbell Hershey Levi Sotheby Christie Lloyd Lord Harper Barron Joe Jerry
+    John Mary Paul Peter Tiffany""")
 # Other names of one place.
 SYNONYMS = [
-    ["united states", "united states of america", "us", "usa", "america"],
+    ["united states", "united states of america", "us", "usa"],
     ["united kingdom", "uk", "britain", "great britain"],
     ["soviet union", "ussr"],
     ["netherlands", "holland"],
@@ -75,9 +88,8 @@ GIVEN_NAMES = {
         william bill billy will willie"""),
 }
 
-GENDER_OF_PRONOUN = dict.fromkeys(_words("he him his himself"), MALE) | dict.fromkeys(
-    _words("she her hers herself"), FEMALE
-)
+GENDER_OF_PRONOUN = _genders("he him his himself", "she her hers herself")
+GENDER_OF_ROLE = _genders("son brother father husband uncle nephew", "daughter sister mother wife aunt niece")
 PRONOUNS = _words("""i me my mine myself we us our ours ourselves you your yours yourself yourselves thou thee thy thine
     ye it its itself they them their theirs themselves this that these those there here who whom whose which
     one""").union(GENDER_OF_PRONOUN)

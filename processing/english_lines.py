@@ -5,13 +5,14 @@ from itertools import pairwise
 
 import regex
 
+from .english_lexicon import ABBREVIATED_TITLES
 from .english_sentences import is_finished
 
 _LINE_BREAK = r"(?>\r\n|[\n\v\f\r\x85\u2028\u2029])"
 _BLANK_LINE = regex.compile(rf"{_LINE_BREAK}\h*+{_LINE_BREAK}|\u2029")
 _LINE = regex.compile(r"\S(?:[^\n\v\f\r\x85\u2028\u2029]*\S)?")
 _CELL_END = regex.compile(r"(?<=\S)[^\S\t]*+\t")
-_BULLET = r"(?:[-*+•◦▪·–]|\#{1,6}|\(?(?:\d{1,2}|\p{Ll})[.)]|\[\d{1,3}\])\h"
+_BULLET = r"(?:[-*+•◦▪·–]|\(?(?:\d{1,2}|\p{Ll})[.)]|\[\d{1,3}\])\h"
 _FIELD = r"\p{Lu}[\p{L}-]{0,16}:\h"
 _ITEM = regex.compile(rf"{_BULLET}|{_FIELD}")
 # No line of a list ends with these: punctuation that joins, a word that needs another, or the first half of a name.
@@ -19,9 +20,10 @@ _DANGLING = regex.compile(
     r"""(?r)
       [,&(\[“] | \p{L}-
     | (?<!\S) (?: an? | [Tt]he | of | and | or | to | in | at | by | for | from | with | de | van | von
-                | New | San | Santa | Los | Las | Saint | United | (?:Mrs?|Ms|Dr|Prof)\.? )
+                | New | San | Santa | Los | Las | Saint | United | \L<titles>\.? )
     """,
     regex.VERBOSE,
+    titles=ABBREVIATED_TITLES,
 )
 # An address such as `ana@example.org` is no word of prose, nor is what joins the parts of a name.
 _LOWER_CASE_WORD = regex.compile(r"(?<![^\s(\"“])\p{Ll}++(?![\w@/]|[.:][\w/])(?<!\b(?:of|and|the|for|de|van|von|der))")

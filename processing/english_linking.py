@@ -1,167 +1,188 @@
-"""Make clusters from the model's antecedents, keeping different names apart and the names of one bearer together."""
+"""Make clusters from the model's antecedents and the names of the mentions.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+A mention joins its likeliest cluster, or starts one. The model gives each choice a probability, which is multiplied
+by a factor for each thing that the names say of it.
+"""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from math import prod
+from typing import NamedTuple
 
-from .aliases import Aliases
+import regex
+
+from .aliases import Aliases, Owners, owners_of
 from .document import Document, Span
-from .english_cast import Bearer, Cast
-from .english_lexicon import GENDER_OF_PRONOUN, PRONOUNS
-from .english_names import agree, bare, differ, fullness, name_in, read_name
+from .english_lexicon import GENDER_OF_PRONOUN, GENDER_OF_ROLE, PRONOUNS
+from .english_names import Likeness, Name, best_spelling, compare_with_all, differ, name_in, read_name
 from .examples import Link
+from .spelling import on_one_line, plain_words
 
 Options = Iterable[tuple[int, float]]  # A mention's antecedents, itself for none, and their probabilities.
 
-# What is left of a cluster's probability if it has another gender, or another name that is no person's.
-_OTHER_GENDER, _OTHER_NAME = 0.1, 0.005
-# The model sees a name that came fewer mentions ago than this, and may have its reasons for not linking it.
-_IN_SIGHT = 200
-# In a book, the many distant mentions of its heroine would otherwise draw every `she` to her.
-_REACH_OF_A_PRONOUN = 96
+# By how a name is like those of a cluster: for people, and for other things. The factors were fitted to the train and
+# dev sets of LitBank and OntoGUM. Those that keep names apart were then made stronger, since one error breeds more.
+_OF_LIKENESS = {
+    Likeness.CONFLICT: (1e-5, 0.002),
+    Likeness.NONE: (1e-4, 0.05),
+    Likeness.RELATIVE: (0.3, 0.02),
+    Likeness.INSIDE: (1, 0.4),
+    Likeness.START: (10, 0.15),
+    Likeness.ACRONYM: (2e4, 2e4),
+    Likeness.GIVEN: (5, 5),
+    Likeness.SHORT: (15, 15),
+    Likeness.VARIANT: (15, 15),
+    Likeness.SAME: (20, 2),
+}
+_NAME_OF_OTHER_GENDER, _PRONOUN_OF_OTHER_GENDER = 5e-5, 0.05
+_WIFE, _WIFE_OF_ANOTHER = 0.1, 0.001  # Mrs. Bennet and Elizabeth Bennet; and if the text has a Mr. Bennet too.
+_FULLER_LATER = 0.007  # Mr. Wilcox, and then Charles Wilcox. A text gives a full name before it shortens it.
+_NICKNAME = 50  # Lizzy and Elizabeth, which the model does not know to be one name.
+_AROUND = 0.1  # `Ana, who left` and the `Ana` in it.
+_FAR = 1e4  # The same name after so long that the model has lost sight of it.
+_SIGHT = 10_000  # Characters.
+_LEAST_PROBABILITY = 1e-4  # Also that of a cluster which the model did not consider.
+_REACH_OF_A_PRONOUN = 96  # Mentions. Without a limit, a long text's main character draws every pronoun.
+_WEIGHT_OF_A_NAME = 5  # A name says as much of a cluster's gender as this many pronouns.
+_NAMESAKES = 8  # How many of the latest clusters with a word in their name are tried for another name with it.
+_POSSESSIVE = regex.compile(r"\s?['’][sS]?$")
+_INDEFINITE = regex.compile(r"(?:an?|An?(?!\s\p{Lu}))\s")  # `A young American` is no name.
+_MISTER = regex.compile(r"\bMr\.?\s(\p{Lu}\w+)")
+_BEFORE_A_PLACE = regex.compile(r"(?ri)\b(?:in|near)\s")
+
+
+class _Reading(NamedTuple):
+    """What the words of a mention say. `alias` is what the caller listed it under."""
+
+    span: Span
+    name: Name | None
+    gender: str | None
+    alias: str | None
+    is_pronoun: bool
+    has_mister: bool
+
+
+@dataclass(eq=False)
+class _Cluster:
+    """The number and offset of its first mention, the span of its last name, and what its mentions have said."""
+
+    first: int
+    start: int
+    last_name: Span | None = None
+    names: set[Name] = field(default_factory=set)
+    genders: Counter[str] = field(default_factory=Counter)
+    alias: str | None = None
 
 
 def link_by_name(
     document: Document, mentions: Sequence[Span], options: Iterable[Options], aliases: Aliases | None
 ) -> list[tuple[Link, float]]:
     """A link from each mention, in the model's order, to the first of its cluster; and its probability."""
-    texts = list(map(document.text_of, mentions))
-    cast = Cast.in_text(document.text, texts, aliases)
-    bearers = list(map(cast.bearer_of, texts))
-    inner = _inner_names(mentions, bearers)
-    linker, scores = _Linker(cast), []
-    for number, (text, bearer, antecedents) in enumerate(zip(texts, bearers, options, strict=True)):
-        if not bearer and text.lower() in PRONOUNS:
-            antecedents = [option for option in antecedents if number - option[0] <= _REACH_OF_A_PRONOUN]
-        scores.append(linker.add(bearer, GENDER_OF_PRONOUN.get(text.lower()), antecedents, number in inner))
-    return [(Link(number, linker.cluster_of(number).first), score) for number, score in enumerate(scores)]
-
-
-@dataclass(eq=False)
-class _Cluster:
-    """The numbers of its first and last mention, its names, and the genders of its pronouns."""
-
-    first: int
-    last: int
-    bearers: list[Bearer] = field(default_factory=list)
-    pronouns: Counter[str] = field(default_factory=Counter)
-    merged_into: "_Cluster | None" = None
-
-    def current(self) -> "_Cluster":
-        cluster = self
-        while cluster.merged_into:
-            cluster = cluster.merged_into
-        return cluster
-
-    @property
-    def gender(self) -> str | None:
-        named = next(filter(None, (bearer.name.gender for bearer in self.bearers)), None)
-        return named or max(self.pronouns, key=self.pronouns.__getitem__, default=None)
-
-    @property
-    def bearer(self) -> Bearer | None:
-        """That of the name which says most."""
-        return max(self.bearers, key=lambda bearer: (bool(bearer.alias), fullness(bearer.name)), default=None)
-
-    def absorb(self, other: "_Cluster") -> None:
-        if other is not self:
-            self.first, self.last = min(self.first, other.first), max(self.last, other.last)
-            self.bearers += [bearer for bearer in other.bearers if bearer not in self.bearers]
-            self.pronouns += other.pronouns
-            other.merged_into = self
-
-
-@dataclass
-class _Linker:
-    """Takes the mentions in order. A bearer's home is the cluster in which it was last named."""
-
-    cast: Cast
-    clusters: list[_Cluster] = field(default_factory=list)
-    homes: dict[Bearer, _Cluster] = field(default_factory=dict)
-
-    def cluster_of(self, mention: int) -> _Cluster:
-        return self.clusters[mention].current()
-
-    def add(self, bearer: Bearer | None, gender: str | None, options: Options, is_inner: bool) -> float:
-        """Put the next mention in its likeliest cluster, and return the probability of that."""
-        number = len(self.clusters)
-        own = _Cluster(number, number, [bearer] if bearer else [], Counter([gender] if gender else []))
-        self.clusters.append(own)
-        # A name that the model would start a cluster with goes home, however far away that is.
-        home = self._home(bearer, number) if bearer and not is_inner else None
-        totals = self._totals(options, own, home or own)
-        chosen = max(totals, key=totals.__getitem__)
-        probability = totals[chosen]
-        if home and bearer and chosen is not home and not bearer.is_ambiguous:
-            home.absorb(chosen)
-            chosen, probability = home, probability + totals[home]
-        chosen.absorb(own)
-        if bearer and not is_inner:
-            self.homes[bearer] = chosen
-        return probability / sum(totals.values()) if probability else 1.0
-
-    def _home(self, bearer: Bearer, mention: int) -> _Cluster | None:
-        home = self.homes[bearer].current() if bearer in self.homes else None
-        is_known = bearer.name.is_personal or bearer.alias or len(bearer.forms) > 1
-        return home if home and (is_known or home.pronouns or mention - home.last > _IN_SIGHT) else None
-
-    def _totals(self, options: Options, own: _Cluster, alone: _Cluster) -> defaultdict[_Cluster, float]:
-        """The probability of each cluster, less what its name and gender cost. With no antecedent it is `alone`."""
-        totals: defaultdict[_Cluster, float] = defaultdict(float, {alone: 0.0})
-        for antecedent, probability in options:
-            totals[alone if antecedent == own.first else self.cluster_of(antecedent)] += probability
-        for cluster in totals.keys() - {alone}:
-            totals[cluster] *= self._fit(own if own.bearer and own.bearer.is_ambiguous else alone, cluster)
-        return totals
-
-    def _fit(self, one: _Cluster, other: _Cluster) -> float:
-        if one.bearer and other.bearer and not self.cast.may_be_one(one.bearer, other.bearer):
-            # A place or a company can have a name that no rule foresees, but only the first use of it is in doubt.
-            is_sure = other.gender or any(b.name.is_personal or b.alias for b in (one.bearer, other.bearer))
-            return 0.0 if is_sure or one.bearer in self.homes else _OTHER_NAME
-        return _OTHER_GENDER if differ(one.gender, other.gender) else 1.0
-
-
-def _inner_names(mentions: Sequence[Span], bearers: Sequence[Bearer | None]) -> set[int]:
-    """The names inside a longer mention of their bearer, as in `Ana, who left`. They mention nobody a second time."""
-    inner, ends = set(), dict[Bearer, int]()
-    for number in sorted(range(len(mentions)), key=lambda number: (mentions[number].start, -mentions[number].end)):
-        if (bearer := bearers[number]) and mentions[number].end <= ends.get(bearer, 0):
-            inner.add(number)
-        elif bearer:
-            ends[bearer] = mentions[number].end
-    return inner
-
-
-_MANY = 100  # Among this many names, one that occurs once is likely a span that ran on.
+    linker, links = _Linker(), list[tuple[Link, float]]()
+    for mention, antecedents in zip(_read(document, mentions, aliases), options, strict=True):
+        weights = linker.weigh(mention, antecedents)
+        cluster = max(weights, key=weights.__getitem__)
+        linker.add(mention, cluster)
+        links.append((Link(len(links), cluster.first), weights[cluster] / sum(weights.values())))
+    return links
 
 
 def cluster_names(document: Document, aliases: Aliases | None = None) -> list[str]:
     """For each cluster: the caller's name for it, its fullest name, its first description, or its first pronoun."""
-    clusters = [list(map(document.text_of, cluster)) for cluster in document.clusters]
-    cast = Cast.in_text(document.text, [mention for cluster in clusters for mention in cluster], aliases)
-    return [_best_name(cluster, cast) for cluster in clusters]
+    owners = owners_of(aliases)
+    return [_best_name(list(map(document.text_of, cluster)), owners) for cluster in document.clusters]
 
 
-def _best_name(mentions: Sequence[str], cast: Cast) -> str:
-    if alias := next((bearer.alias for m in mentions if (bearer := cast.bearer_of(m)) and bearer.alias), None):
+class _Linker:
+    """Takes the mentions in the model's order."""
+
+    def __init__(self) -> None:
+        self._clusters: list[_Cluster] = []
+        self._listed: dict[str | None, _Cluster] = {}
+        self._by_word: defaultdict[str, deque[_Cluster]] = defaultdict(lambda: deque(maxlen=_NAMESAKES))
+
+    def weigh(self, mention: _Reading, options: Options) -> dict[_Cluster, float]:
+        if mention.alias in self._listed:
+            return {self._listed[mention.alias]: 1.0}
+        number = len(self._clusters)
+        new, words = _Cluster(number, mention.span.start), mention.name.index_words() if mention.name else ()
+        totals = dict.fromkeys([new, *(cluster for word in words for cluster in self._by_word[word])], 0.0)
+        for antecedent, probability in options:
+            if not mention.is_pronoun or number - antecedent <= _REACH_OF_A_PRONOUN:
+                cluster = new if antecedent == number else self._clusters[antecedent]
+                totals[cluster] = totals.get(cluster, 0.0) + probability
+        allowed = (cluster for cluster in totals if not differ(mention.alias, cluster.alias))
+        return {each: (totals[each] + _LEAST_PROBABILITY) * prod(_factors(mention, each)) for each in allowed}
+
+    def add(self, mention: _Reading, cluster: _Cluster) -> None:
+        self._clusters.append(cluster)
+        if mention.gender:
+            cluster.genders[mention.gender] += _WEIGHT_OF_A_NAME if mention.name else 1
+        if mention.alias:
+            cluster.alias, self._listed[mention.alias] = mention.alias, cluster
+        if mention.name:
+            cluster.last_name = mention.span
+            cluster.names.add(mention.name)
+            for namesakes in map(self._by_word.__getitem__, mention.name.index_words()):
+                if cluster in namesakes:
+                    namesakes.remove(cluster)
+                namesakes.append(cluster)
+
+
+def _factors(mention: _Reading, cluster: _Cluster) -> Iterator[float]:
+    name, gender = mention.name, max(cluster.genders, key=cluster.genders.__getitem__, default=None)
+    if differ(mention.gender, gender):
+        yield _NAME_OF_OTHER_GENDER if name else _PRONOUN_OF_OTHER_GENDER
+    if not name or not cluster.last_name:
+        return
+    if mention.span.start <= cluster.start < mention.span.end:
+        yield _AROUND
+        return
+    likeness, names = compare_with_all(name, cluster.names), (name, *cluster.names)
+    of_people, of_things = _OF_LIKENESS[likeness]
+    yield of_people if gender or any(each.is_personal for each in names) else of_things
+    if likeness == Likeness.GIVEN and all(each.words[0] != name.words[0] for each in cluster.names):
+        yield _NICKNAME
+    if likeness in (Likeness.SHORT, Likeness.VARIANT):
+        titles = {each.title for each in names if not each.words[1:]}
+        if "mrs" in titles or ("miss" in titles and likeness == Likeness.VARIANT):
+            yield _WIFE_OF_ANOTHER if mention.has_mister or likeness == Likeness.VARIANT else _WIFE
+        elif titles - {None} and all(len(each.words) < len(name.words) for each in cluster.names):
+            yield _FULLER_LATER
+    if likeness == Likeness.SAME and mention.span.start - cluster.last_name.end > _SIGHT:
+        yield _FAR
+
+
+def _read(document: Document, mentions: Iterable[Span], aliases: Aliases | None) -> Iterator[_Reading]:
+    owners, common = owners_of(aliases), _common_words(document.text)
+    misters = {word for match in _MISTER.finditer(document.text) for word in plain_words(match[1])}
+    for span in mentions:
+        words = document.text_of(span)
+        spelling = "" if _INDEFINITE.match(words) else name_in(words)
+        is_place = _BEFORE_A_PLACE.match(document.text, 0, span.start) and spelling == words and " " not in words
+        name = read_name(spelling, False if is_place else None) if spelling and spelling not in common else None
+        role = words.partition(spelling)[0].split()[-1:] if name else [words.lower()]  # As in `her son Luis`.
+        gender = (name and name.gender) or (GENDER_OF_ROLE if name else GENDER_OF_PRONOUN).get("".join(role))
+        is_pronoun, has_mister = not name and words.lower() in PRONOUNS, name is not None and name.words[-1] in misters
+        yield _Reading(span, name, gender, _alias_of(words, owners), is_pronoun, has_mister)
+
+
+def _best_name(mentions: Sequence[str], owners: Owners) -> str:
+    if alias := next(filter(None, (_alias_of(mention, owners) for mention in mentions)), None):
         return alias
-    if names := Counter(name_in(mention) for mention in mentions if cast.name_of(mention)):
+    if names := Counter(filter(None, map(name_in, mentions))):
         return best_spelling(names)
-    return next((bare(m) for m in mentions if bare(m).lower() not in PRONOUNS and bare(m)), mentions[0])
+    descriptions = (_POSSESSIVE.sub("", on_one_line(mention)) for mention in mentions)
+    return next((words for words in descriptions if words and words.lower() not in PRONOUNS), mentions[0])
 
 
-def best_spelling(counts: Counter[str]) -> str:
-    """Of the names that agree with the commonest: not a heading's capitals, a full name if any, and a common one."""
-    usual = read_name(counts.most_common(1)[0][0])
+def _alias_of(mention: str, owners: Owners) -> str | None:
+    spellings = (mention, _POSSESSIVE.sub("", mention), name_in(mention)) if owners else ()
+    return next(filter(None, (owners.get(plain_words(spelling)) for spelling in spellings)), None)
 
-    def merit(spelling: str) -> tuple[int, ...]:
-        name = read_name(spelling)
-        if not name or not usual:
-            return False, not spelling.isupper(), counts[spelling]
-        is_slip = counts[spelling] == 1 and counts.total() > _MANY
-        is_full = sum(len(word) > 1 for word in name.words) > 1 and not is_slip
-        weight = 3 if is_full != name.is_titled else 1  # A surname reads better with its title, a full name without.
-        return agree(name, usual), not spelling.isupper(), is_full, weight * counts[spelling], -len(spelling)
 
-    return max(counts, key=merit)
+def _common_words(text: str) -> set[str]:
+    """With a capital, those that the text has in lower case, and never with one but at the start of a sentence."""
+    lower = {match[0].capitalize() for match in regex.finditer(r"\b\p{Ll}+\b", text)}
+    return lower - {match[0] for match in regex.finditer(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}+\b", text)}

@@ -1,251 +1,248 @@
-"""Read a mention as a name, and tell whether two names can belong to one person, place or company."""
+"""Read a name, and say how two names are alike. What that counts for is up to coreference and to graphs."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 import regex
 
 from .english_lexicon import (
     COMMON_WORDS,
-    COMPANY_SUFFIXES,
+    CONNECTIVES,
     EPITHETS,
-    FORMAL_TITLES,
     GENERATIONS,
     GIVEN_NAMES,
+    KINDS_OF_PLACE,
+    LEGAL_FORMS,
     LOOSE_TITLES,
-    MARRIED_TITLES,
     PARTICLES,
-    PLURAL_TITLES,
     PRONOUNS,
     RANKS,
-    SURNAME_TITLES,
     SYNONYMS,
     TITLES,
 )
+from .spelling import on_one_line, plain_words
 
-_WORD = regex.compile(r"(?:\p{Lu}\.){2,}(?!\s?\p{Lu}\p{Ll})|\w+(?:(?:-|['’](?![sS]\b))\w+)*\.?|\S")
-_POSSESSIVE = regex.compile(r"\s?['’][sS]?$")
-_MOST_WORDS = 8
-_JOINTS = ("of", "for", "and", "&")
 _TITLE_OF = {word: group[0] for groups in TITLES.values() for group in groups for word in group}
 _GENDER_OF_TITLE = {group[0]: gender for gender, groups in TITLES.items() for group in groups}
+_LEGAL_FORM_OF = {word: group[0] for group in LEGAL_FORMS for word in group}
 _SYNONYM_OF = {tuple(name.split()): tuple(names[0].split()) for names in SYNONYMS for name in names}
 _NO_NAMES = PRONOUNS | COMMON_WORDS | RANKS | EPITHETS | _TITLE_OF.keys()
+# For each given name or nickname, the names that it may stand for, and their genders.
+_FULL_FORMS: dict[str, dict[str, str]] = {}
+for _gender, _group in ((gender, group) for gender, groups in GIVEN_NAMES.items() for group in groups):
+    for _word in _group:
+        _FULL_FORMS.setdefault(_word, {})[_group[0]] = _gender
+
+_PHRASE = regex.compile(
+    r"""
+    (?> (?i:\L<epithets>) [ ]
+      | (?:\p{Lu}[\w.-]*+\ ){0,3} (?! (?:\L<connectives>|\L<particles>)\  ) \p{Ll}[\p{L}-]*+ [ ]
+    )*
+    (?P<name> (?P<word> \p{Lu} (?: [\w&.-] | ['’](?![sS]?(?!\w)) )*+ )
+              (?: (?:\ ?['’]s)? \ (?: (?:\L<particles>|[&-]) \ )* (?: (?&word) | \d++ ) ){0,7}+ )
+    (?: \ ?['’][sS]? )? \ ? (?: $ | [,(] | (?:who|himself|herself)\b )
+    """,
+    regex.VERBOSE,
+    epithets=EPITHETS,
+    connectives=CONNECTIVES,
+    particles=PARTICLES,
+)
+_BETWEEN_LETTERS = regex.compile(r"(?<=\D) | (?=\D)")
+_SURNAME_FIRST = regex.compile(r"((?:\p{Ll}+ )*\p{Lu}[\w'’-]+), (\p{Lu}[\w.-]*(?: \p{Lu}[\w.-]*)?)")
 
 
-def _index_given_names() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-    """For each given name or nickname, the names that it may be short for, and their genders."""
-    full_forms, genders = defaultdict(set), defaultdict(set)
-    for gender, groups in GIVEN_NAMES.items():
-        for group in groups:
-            for word in group:
-                full_forms[word].add(group[0])
-                genders[word].add(gender)
-    return dict(full_forms), dict(genders)
+class Likeness(IntEnum):
+    """How two names are alike, from least to most."""
+
+    CONFLICT = 0  # Mr. Bennet, Mrs. Bennet; Marie Curie, Pierre Curie; Norvik Inc., Norvik GmbH; Toy Story, Toy Story 2
+    NONE = 1
+    RELATIVE = 2  # John Adams, John Quincy Adams; Henry, Henry VIII
+    INSIDE = 3  # Ireland, Northern Ireland
+    START = 4  # Lockhart, Lockhart Industries
+    ACRONYM = 5
+    GIVEN = 6  # Marta, Marta Olsen; Lizzy, Elizabeth
+    SHORT = 7  # Olsen or M. Olsen, and Marta Olsen
+    VARIANT = 8  # Darcy, Mr. Darcy; Halden, Halden Inc.
+    SAME = 9
 
 
-_FULL_FORMS, _GENDERS = _index_given_names()
-
-
-@dataclass(frozen=True)
-class Name:
-    """A name without its case, its punctuation and its company suffix.
+class Name(NamedTuple):
+    """A name in plain words.
 
     Attributes:
+        whole: All its words.
+        words: Those that are left without its titles, its generation and its legal form.
         title: One that tells people apart, such as `mrs`.
-        has_rank: Whether it has a title that does not, such as `Dr.`.
-        is_capitals: Whether it is one word in capitals, and so may be an acronym.
-        generation: Such as `jr` or `ii`.
-        is_company: Whether it had a company suffix.
-        is_of_person: Whether it is a person's, if more than its words tell.
+        legal_form: Such as `inc`, or the `state` of `State of Texas`.
+        generation: Such as `jr`, `ii` or `2`.
+        is_capitals: Whether it is one word with several capitals, and so may be an acronym.
     """
 
+    whole: tuple[str, ...]
     words: tuple[str, ...]
-    title: str | None = None
-    gender: str | None = None
-    has_rank: bool = False
-    is_capitals: bool = False
-    generation: str | None = None
-    is_company: bool = False
-    is_of_person: bool | None = None
+    title: str | None
+    generation: str | None
+    legal_form: str | None
+    gender: str | None
+    is_personal: bool
+    is_capitals: bool
 
     @property
-    def is_personal(self) -> bool:
-        if self.is_of_person is not None:
-            return self.is_of_person
-        has_initial = len(self.words) > 1 and len(self.words[0]) == 1 and self.words[0].isalpha()
-        return not self.is_company and bool(self.title or self.has_rank or has_initial or self.words[0] in _GENDERS)
+    def fullness(self) -> tuple[int, int, int]:
+        return len(self.words), len(self.whole), sum(map(len, self.words))
 
     @property
-    def is_titled(self) -> bool:
-        return self.title is not None or self.has_rank
+    def plain(self) -> str:
+        """What is left of it when spelling is set aside. Names are the same if this is."""
+        return self.joined(self.whole)
 
-    @property
-    def is_given_name(self) -> bool:
-        return len(self.words) == 1 and self.words[0] in _GENDERS and self.is_personal and not self.is_titled
-
-    @property
-    def is_titled_surname(self) -> bool:
-        return len(self.words) == 1 and (self.has_rank or self.title in SURNAME_TITLES)
-
-    def search_words(self) -> set[str]:
-        """Two names that agree share at least one of these."""
-        return {*self.words, *full_forms(self.words[0]), *self.acronyms()} - PARTICLES
+    def joined(self, words: Iterable[str]) -> str:
+        """`Wal-Mart` is `Walmart`, but `Li Na` is not `Lina`, nor `1 5` `15`."""
+        return " ".join(words) if self.is_personal else _BETWEEN_LETTERS.sub("", " ".join(words))
 
     def acronyms(self) -> set[str]:
-        choices = (self.words, [word for word in self.words if word not in PARTICLES])
+        choices = (self.whole, self.words, *([w for w in words if w not in PARTICLES] for words in self[:2]))
         return {"".join(word[0] for word in words) for words in choices if len(words) > 1}
 
-
-def full_forms(word: str) -> set[str]:
-    return _FULL_FORMS.get(word, {word})
-
-
-def bare(mention: str) -> str:
-    """The mention on one line, without its possessive ending or the underscores that stand for italics."""
-    return _POSSESSIVE.sub("", " ".join(mention.replace("_", " ").split()))
+    def index_words(self) -> list[str]:
+        """Two names that are alike share one of these, so a large cast need not be compared pair by pair."""
+        given = sorted(_full_forms(self.words[0]))
+        pairs = [f"{first} {self.words[-1]}" for first in (*given, self.words[0][0])]
+        return [*pairs, *given, *(word for word in self.words if word not in PARTICLES), *sorted(self.acronyms())]
 
 
 def name_in(mention: str) -> str:
-    """The name that a mention begins with, as in `poor Mr. Hurst, who was asleep`; empty if it is no name."""
-    text = bare(mention)
-    words = list(_WORD.finditer(text[:200]))
-    while len(words) > 1 and _folded(words[0][0]) in EPITHETS and _is_epithet(words[0][0], words[1][0]):
-        del words[0]
-    name = list(takewhile(lambda word: _is_in_name(word[0]), words))
-    while name and (_folded(name[-1][0]) in PARTICLES or name[-1][0] == "."):
-        del name[-1]
-    follower = words[len(name)][0] if len(name) < len(words) else ","
-    if not name or len(name) > _MOST_WORDS or follower not in (",", "(", "who", "himself", "herself"):
-        return ""
-    is_capitalised = name[0][0][0].isupper() or any(word[0][0].isupper() for word in name[1:])
-    return text[name[0].start() : name[-1].end()] if is_capitalised and name[0][0] not in _JOINTS else ""
+    """The name at the head of a phrase, as in `his friend Mr. Hurst, who was asleep`; empty if there is none."""
+    phrase = _PHRASE.match(on_one_line(mention[:200]))
+    name = phrase["name"] if phrase else ""
+    return "" if " ".join(plain_words(name)) in _NO_NAMES and name not in ("US", "U.S.", "WHO") else name
 
 
-def read_name(mention: str, common_words: Collection[str] = ()) -> Name | None:
-    """None for a mention that is no name, as one of the `common_words` alone is not, even with a capital."""
-    spelt = [word for word in _WORD.findall(name_in(mention)) if word != "."]
-    words = [_folded(word) for word in spelt]
-    is_capitals = len(spelt) == 1 and spelt[0].isupper() and len(words[0]) > 1
-    if not words or (len(words) == 1 and words[0] in (PRONOUNS - {"us", "who"} if is_capitals else _NO_NAMES)):
-        return None
-    if words[0] in PLURAL_TITLES or (len(words) == 1 and words[0] in common_words and not is_capitals):
-        return None
-    titles = list(takewhile(is_title, words[:-1]))
-    words = words[len(titles) :]
-    if titles and words[0] in _JOINTS:  # `The King of Spain` describes someone.
-        return None
-    if "of" in words[2:] and (titles or words[0] in _GENDERS):  # `Ana Lima of Siemens` does not name the company.
-        words = words[: words.index("of", 2)]
-    endings = list(takewhile(lambda word: word in COMPANY_SUFFIXES or word in GENERATIONS, words[:0:-1]))
-    words = words[: len(words) - len(endings)]
-    name = Name(
-        words=_SYNONYM_OF.get(tuple(words), tuple(words)),
-        title=next((_TITLE_OF[word] for word in reversed(titles) if word in _TITLE_OF), None),
-        has_rank=not RANKS.isdisjoint(titles),
-        is_capitals=is_capitals or (bool(endings) and len(words) == 1 and spelt[0].isupper()),
-        generation=next((word for word in endings if word in GENERATIONS), None),
-        is_company=not COMPANY_SUFFIXES.isdisjoint(endings),
-    )
-    return replace(name, gender=_gender(name))
-
-
-def whole_name(mention: str, is_of_person: bool | None = None) -> Name | None:
-    """The name of an entity, which is all of it: `Paris, Texas` is not read as `Paris`."""
-    name = read_name(mention) if bare(mention).rstrip(".").endswith(name_in(mention).rstrip(".")) else None
-    if name is None or is_of_person is None:
-        return name
-    if not is_of_person and name.is_titled:  # `King Street` and `General Motors` have no title.
-        name = replace(name, words=tuple(map(_folded, name_in(mention).split())), title=None, has_rank=False)
-    name = replace(name, is_of_person=is_of_person)
-    return replace(name, gender=_gender(name))
+@lru_cache(2**14)
+def read_name(spelling: str, is_personal: bool | None = None) -> Name:
+    """Read all of a spelling as one name. Unless the caller knows, a title or a given name shows it is a person's."""
+    if is_personal and (turned := _SURNAME_FIRST.fullmatch(spelling)) and plain_words(turned[2])[0] not in GENERATIONS:
+        spelling = f"{turned[2]} {turned[1]}"
+    whole = plain_words(spelling) or (spelling,)
+    whole = whole[1:] if whole[0] == "the" and whole[1:] else whole
+    whole = ("".join(whole),) if all(len(word) == 1 and word.isalpha() for word in whole) else whole  # `U. S.`
+    whole = whole if is_personal else _SYNONYM_OF.get(whole, whole)
+    forms = [] if is_personal else list(takewhile(_LEGAL_FORM_OF.__contains__, whole[:0:-1]))
+    titles = [] if forms or is_personal is False else list(takewhile(is_title, whole[:-1]))
+    words = whole[len(titles) : len(whole) - len(forms)]
+    generation = words[-1] if words[1:] and (words[-1] in GENERATIONS or words[-1].isdigit()) else None
+    words = words[:-1] if generation else words
+    if is_personal is None:
+        has_given_name = words[0] in _FULL_FORMS or (len(words[0]) == 1 < len(words))
+        is_personal = not forms and bool(titles or has_given_name) and not {"and", "of"} & {*words[:2], *words[-2:]}
+    title = next((_TITLE_OF[word] for word in reversed(titles) if word in _TITLE_OF), None)
+    genders = {*_FULL_FORMS.get(words[0], {}).values()} if is_personal and (words[1:] or not titles) else set()
+    gender = _GENDER_OF_TITLE[title] if title else genders.pop() if len(genders) == 1 else None
+    is_capitals = len(words) == 1 and sum(map(str.isupper, spelling.removeprefix("The ").partition(" ")[0])) > 1
+    legal_form = _LEGAL_FORM_OF[forms[0]] if forms else None
+    if not is_personal and words[0] in KINDS_OF_PLACE and words[1:2] == ("of",) and words[2:]:
+        legal_form, words = words[0], words[2:]
+    return Name(whole, words, title, generation, legal_form, gender, is_personal, is_capitals)
 
 
 def is_title(word: str) -> bool:
-    return _folded(word) in _TITLE_OF or _folded(word) in RANKS
-
-
-def agree(one: Name, other: Name) -> bool:
-    """Whether nothing in the two names says that they have different bearers."""
-    if _standings_differ(one, other) or _standings_differ(other, one):
-        return False
-    short, long = sorted((one, other), key=lambda name: len(name.words))
-    if is_acronym(short, long):
-        return True
-    if ("and" in short.words) != ("and" in long.words) and (short.is_personal or long.is_personal):
-        return False
-    if len(short.words) == 1 and short.words[0] not in long.words:  # It can only be a nickname.
-        has_surname = short.is_titled_surname or long.is_titled_surname
-        return not has_surname and not {short.title, long.title} & FORMAL_TITLES and _is_within(short, long)
-    return _is_within(short, long) and (not short.is_titled_surname or short.words[0] == long.words[-1])
-
-
-def is_acronym(short: Name, long: Name) -> bool:
-    return short.is_capitals and short.words[0] in long.acronyms()
+    return word in _TITLE_OF or word in RANKS
 
 
 def differ(one: str | None, other: str | None) -> bool:
     return one is not None and other is not None and one != other
 
 
-def combined(names: Iterable[Name]) -> Name:
-    """All that some names of one bearer say of it."""
-    ordered = sorted(names, key=fullness, reverse=True)
-    known = {key: next(filter(None, (getattr(name, key) for name in ordered)), None) for key in ("title", "gender")}
-    return replace(ordered[0], title=known["title"], gender=known["gender"])
+@lru_cache(2**16)
+def compare(one: Name, other: Name) -> Likeness:
+    if one.whole == other.whole or one.plain == other.plain:
+        return Likeness.SAME
+    short, long = sorted((one, other), key=lambda name: name.fullness)
+    if short.is_capitals and short.words[0] in long.acronyms():
+        return Likeness.ACRONYM
+    likeness = Likeness.VARIANT if short.words == long.words else _compare_words(short, long)
+    if likeness <= Likeness.NONE:
+        return likeness
+    titles_differ = differ(one.title, other.title) and not {one.title, other.title} & LOOSE_TITLES
+    marks = ("gender", "generation", "legal_form")
+    if titles_differ or any(differ(getattr(one, mark), getattr(other, mark)) for mark in marks):
+        return Likeness.CONFLICT
+    if one.generation == other.generation or (likeness in (Likeness.GIVEN, Likeness.SHORT) and not short.words[1:]):
+        return likeness
+    # `Henry` may be Henry VIII, but a text that has both `Omar Haddad` and `Omar Haddad Jr.` means to tell them apart.
+    return Likeness.RELATIVE if likeness == Likeness.VARIANT and not long.words[1:] else Likeness.CONFLICT
 
 
-def fullness(name: Name) -> tuple[int, bool, int]:
-    """Orders names by how much they say."""
-    return len(name.words), name.title is not None, sum(map(len, name.words))
+def compare_with_all(name: Name, others: Iterable[Name]) -> Likeness:
+    """How a name is like the names of one thing: as the likest of them, unless another speaks against it."""
+    likenesses = {compare(name, other) for other in others}
+    is_doubtful = Likeness.SAME not in likenesses and likenesses & {Likeness.CONFLICT, Likeness.RELATIVE}
+    return min(likenesses - {Likeness.NONE}) if is_doubtful else max(likenesses)
 
 
-def _standings_differ(one: Name, other: Name) -> bool:
-    """As do those of Mr. and Mrs. Bennet, of Colonel and Mrs. Forster, or of Henry Ford and Ford Corp."""
-    if differ(one.gender, other.gender) or differ(one.generation, other.generation):
-        return True
-    if differ(one.title, other.title):
-        return not {one.title, other.title} & LOOSE_TITLES
-    if one.is_company and other.is_personal:
-        return one.words != other.words or other.is_titled
-    return one.has_rank and not one.title and other.title in MARRIED_TITLES and len(other.words) == 1
+def best_spelling(counts: Counter[str]) -> str:
+    """Of the names that are like the commonest: not a heading's capitals, a full name if any, and a common one."""
+    spellings = sorted(counts)  # A tie must not depend on which was met first.
+    usual = read_name(max(spellings, key=counts.__getitem__))
+
+    def merit(spelling: str) -> tuple[int, ...]:
+        name = read_name(spelling)
+        is_full = sum(len(word) > 1 for word in name.words) > 1 and "," not in spelling
+        is_titled = is_title(name.whole[0])
+        weight = 3 if is_full != is_titled else 1  # A surname reads better with its title, a full name without.
+        is_alike = compare(name, usual) > Likeness.NONE
+        return (
+            is_alike,
+            not spelling.isupper(),
+            is_full,
+            weight * counts[spelling],
+            -len(name.whole),
+            not spelling.isascii(),
+        )
+
+    return spellings[0] if len(spellings) == 1 else max(spellings, key=merit)
 
 
-def _is_within(short: Name, long: Name) -> bool:
-    """Whether the words of one stand in the other in their order. Those before a surname may be shortened."""
-    if len(short.words) == 1:
-        return short.words[0] in long.words or bool(full_forms(short.words[0]) & full_forms(long.words[0]))
-    remaining = iter(long.words)
-    has_given_names = all(any(_alike(word, other) for other in remaining) for word in short.words[:-1])
-    return has_given_names and short.words[-1] in remaining
+def _compare_words(short: Name, long: Name) -> Likeness:
+    if short.words[1:] and "".join(short.words) == "".join(long.words):  # As in `J.F. Ek` and `J. F. Ek`.
+        return Likeness.VARIANT
+    if long.is_personal or (short.is_personal and not long.legal_form and not {"and", "of"} & {*long.words}):
+        may_be_given = not short.words[1:] and short.title != "mr" and len(long.words[0]) > 1
+        if may_be_given and _may_be_given_name(short.words[0], long.words[0]):
+            return Likeness.GIVEN
+        if short.words == long.words[-len(short.words) :] and (not short.words[1:] or short.words[0] in PARTICLES):
+            return Likeness.SHORT
+        if short.words == ("".join(word[0] for word in long.words[:-1]), long.words[-1]):  # `J.F. Ek`
+            return Likeness.SHORT
+        if short.words[1:] and short.words[-1] == long.words[-1]:
+            has_other_middle_name = 2 < len(short.words) < len(long.words)
+            if has_other_middle_name or not _stand_in(short.words[:-1], long.words[:-1], _may_be_given_name):
+                return Likeness.CONFLICT
+            return Likeness.SHORT if len(short.words) == len(long.words) else Likeness.RELATIVE
+    if short.words[0] not in long.words or not _stand_in(short.words, long.words, _may_be_clipped):
+        return Likeness.CONFLICT if short.words[-1] == long.words[-1] else Likeness.NONE
+    is_start = all(map(_may_be_clipped, short.words, long.words)) and "and" not in long.words[len(short.words) :][:1]
+    return Likeness.START if is_start else Likeness.INSIDE
 
 
-def _alike(word: str, other: str) -> bool:
-    return word == other[0] or other == word[0] or bool(full_forms(word) & full_forms(other))
+def _stand_in(words: Iterable[str], others: Iterable[str], are_alike: Callable[[str, str], bool]) -> bool:
+    """Whether the words are among the others, in their order."""
+    remaining = iter(others)
+    return all(any(are_alike(word, other) for other in remaining) for word in words)
 
 
-def _gender(name: Name) -> str | None:
-    if not name.is_personal:
-        return None
-    if name.title:
-        return _GENDER_OF_TITLE[name.title]
-    genders = _GENDERS.get(name.words[0], set())
-    has_given_name = not name.is_titled_surname and "and" not in name.words
-    return min(genders) if len(genders) == 1 and has_given_name else None
+def _may_be_given_name(word: str, other: str) -> bool:
+    return word == other[0] or other == word[0] or not _full_forms(word).isdisjoint(_full_forms(other))
 
 
-def _folded(word: str) -> str:
-    return word.replace(".", "").casefold()
+def _may_be_clipped(word: str, other: str) -> bool:
+    """As `Tech` and `Techs` are from `Technologies`."""
+    return word == other or (len(word) > 3 and other.startswith(word.removesuffix("s")))
 
 
-def _is_epithet(word: str, following: str) -> bool:
-    """`Old` is part of `Old Bailey`, but not of `Old Mr. Linton` or `Poor Jane`."""
-    following = _folded(following)
-    is_known = following in _TITLE_OF or following in _GENDERS or following in EPITHETS
-    return word.islower() or is_known or _folded(word) in PRONOUNS | {"the", "poor", "dear"}
-
-
-def _is_in_name(word: str) -> bool:
-    return word[0].isupper() or word[0].isdigit() or word in PARTICLES or word == "." or is_title(word)
+def _full_forms(word: str) -> set[str]:
+    return {*_FULL_FORMS.get(word, [word])}

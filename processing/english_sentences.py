@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
+from .english_lexicon import ABBREVIATED_TITLES
+
 _CITATION = r"""
       \h? \[ \h? (?: \d[\d\h,–-]{0,24} | \p{Ll} | [ivx]{2,5}
                | (?:note|nb|n)\h\w{1,3} | \p{Ll}{1,16}(?:\hneeded|\?) ) \h? \]
@@ -11,10 +13,11 @@ _CITATION = r"""
     | [⁰¹²³⁴-⁹]{1,3}
     | (?<=\p{Ll}{4}\.) \d{1,3} (?:[,–-]\d{1,3}){0,4} (?=\s)  # a raised number, as it is copied from a PDF
 """
-_CLOSING = rf"""["'”’)\]]{{0,4}} (?P<citations> (?:{_CITATION}){{0,12}}+ )"""
+_CLOSING = rf"""["'”’)\]*_]{{0,4}} (?P<citations> (?:{_CITATION}){{0,12}}+ )"""
+_OPENING = r"""(?: <\p{L}[^<>]{0,200}> )? ["'“‘(\[*_]{0,4}"""
 _STOP = regex.compile(
     rf"""
-      [.!?…] {_CLOSING} (?= (?: \s++ | (?<=\]) ) ["'“‘(\[]{{0,4}} (?P<next> \p{{Lu}}\p{{L}}{{0,16}} \.? ) )
+      [.!?…] {_CLOSING} (?= (?: \s++ | (?<=\]) | (?:--|—)\s*+ ) {_OPENING} (?P<next> \p{{Lu}}\p{{L}}{{0,16}} \.? ) )
     | [。！？]
     """,
     regex.VERBOSE,
@@ -32,10 +35,7 @@ def _set(words: str) -> frozenset[str]:
 
 
 # These lead into what follows, and end no sentence.
-_TITLES = _set("""
-    Mr Mrs Ms Mx Messrs Mme Mlle Dr Drs Prof Rev Fr Hon Pres Gov Sen Sens Rep Reps Amb Atty Supt Insp Det
-    Gen Lt Col Capt Sgt Cpl Pvt Adm Maj Brig Cmdr Mt Ft v vs cf viz e.g i.e
-""")
+_TITLES = ABBREVIATED_TITLES | _set("Mt Ft v vs cf viz e.g i.e")
 # These, and initials, are mostly inside a name: they end a sentence only before one of the `_OPENERS`.
 _INSIDE_NAMES = _set("St Ste Jr Sr Bros No Nos Dept Univ Inst Natl Intl Mfg Fig Figs Vol")
 # These are mostly last in a name: they end a sentence, unless one of the `_SEQUELS` or an acronym follows.

@@ -14,6 +14,7 @@ import regex
 from .document import Document, Span
 from .english_lines import line_ends, paragraph_ends
 from .english_sentences import is_finished, sentence_ends
+from .markup import without_markup
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED_SCRIPTS}]]"
@@ -55,8 +56,13 @@ class Words:
 
 
 def cut_words(document: Document, rough_words: Iterable[tuple[int, int]], spans: Iterable[Span]) -> Words:
-    """Cut words further, so that the document's own words and the `spans` start and end on word boundaries."""
-    text = document.text
+    """Cut words further, so that the document's own words and the `spans` start and end on word boundaries.
+
+    Markup is no word, unless the text was split into words beforehand, or a span holds nothing else.
+    """
+    spans, text = list(spans), without_markup(document.text)
+    if document.words or any(text[span.start : span.end].isspace() for span in spans):
+        text = document.text
     edges = {edge for span in spans for edge in (span.start, span.end)}
     edges.update(left.end for left, right in pairwise(document.words) if left.end == right.start)
     cuts = sorted(edges)
@@ -85,10 +91,11 @@ def split_sentences(document: Document, words: Words, spans: Iterable[range] = (
 def split_blocks(document: Document, words: Words, sentences: Sequence[range]) -> list[list[range]]:
     """The runs of sentences that may share a window. With no stop between two lines, a model would read them as one."""
     blocks: list[list[range]] = [[]]
+    text = without_markup(document.text)
     for sentence in sentences:
         blocks[-1].append(sentence)
         start, end = words.starts[sentence[0]], words.ends[sentence[-1]]
-        if not document.sentences and _LINE_END.match(document.text, end) and not is_finished(document.text[start:end]):
+        if not document.sentences and _LINE_END.match(text, end) and not is_finished(text[start:end]):
             blocks.append([])
     return blocks
 
@@ -107,5 +114,6 @@ def detach_full_stops(document: Document, words: Words, spans: Iterable[Span]) -
 
 def find_sentence_ends(text: str) -> list[int]:
     """The offsets, in order, that end a sentence, or a line or a cell that stands for itself."""
+    text = without_markup(text)
     ends = sorted({*sentence_ends(text), *paragraph_ends(text), len(text)})
     return sorted({*ends, *(offset for start, end in pairwise([0, *ends]) for offset in line_ends(text, start, end))})

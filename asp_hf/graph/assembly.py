@@ -1,157 +1,102 @@
-"""Gather the findings of all documents, and join them into nodes and edges."""
+"""Join the records of documents into nodes and edges. Nothing depends on the order in which the records came."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from networkx import MultiDiGraph
 
-from ..processing.aliases import Aliases
-from ..processing.document import Span
-from ..processing.english_cast import Cast
-from ..processing.english_linking import best_spelling
-from ..processing.questions import as_words
-from .findings import Findings
-from .identities import Identity
-from .vocabulary import SHARED_SENTENCES, SYMMETRIC
+from ..processing.aliases import owners_of
+from ..processing.english_names import best_spelling
+from .merging_across import LISTED, Key, node_keys
+from .records import QUOTES_OF_A_NODE, Record, Statement, Thing
 
-Quote = dict[str, Any]
-_QUOTES_OF_A_NODE = 5
+FORMAT_VERSION = 2
 
 
-@dataclass(eq=False)
-class _Part:
-    """What one document says of a node. It keeps quotes, and not the document."""
+class _Source(NamedTuple):
+    """A record, and what the graph calls its document."""
 
-    type: str
-    is_person: bool
-    spellings: Counter[str]
-    alias: str | None
-    mentions: list[dict[str, Any]]
-    evidence: list[Quote]
+    document: int | str
+    record: Record
 
-    @property
-    def name(self) -> str:
-        return self.alias or best_spelling(self.spellings)
+    def quote(self, number: int) -> dict[str, Any]:
+        file = {"file": self.record["file"]} if self.record["file"] else {}
+        return {"document": self.document, **file, **self.record["quotes"][number]}
 
 
-class _Statement(NamedTuple):
-    head: _Part
-    type: str
-    tail: _Part
-    score: float
-    quote: Quote
-    has_pronoun: bool
+_Said = tuple[_Source, Statement]
 
 
-@dataclass
-class Assembly:
-    """The parts of nodes and the statements about them. The `symmetric` relations are known to have no direction."""
-
-    symmetric: Collection[str]
-    aliases: Aliases | None
-    _parts: list[_Part] = field(default_factory=list)
-    _statements: list[_Statement] = field(default_factory=list)
-
-    def add(self, findings: Findings, name: Hashable) -> None:
-        parts = {identity: _part(identity, findings, name) for identity in findings.identities}
-        self._parts += parts.values()
-        for head, label, tail, score in findings.facts:
-            said = (score, _quote(findings, name, head.span, tail.span), head.is_pronoun or tail.is_pronoun)
-            self._statements.append(_Statement(parts[head.identity], label, parts[tail.identity], *said))
-
-    def graph(self) -> MultiDiGraph:
-        graph, node_of = MultiDiGraph(), dict[_Part, str]()
-        for parts in _same_nodes(self._parts, self.aliases):
-            attributes = _node(parts)
-            node_of |= dict.fromkeys(parts, key := _new_key(graph, attributes))
-            graph.add_node(key, **attributes)
-        pairs = defaultdict(list)
-        for said in self._statements:
-            if node_of[said.head] != node_of[said.tail]:
-                pairs[frozenset((node_of[said.head], node_of[said.tail])), said.type].append(said)
-        for (_, label), statements in pairs.items():
-            ways = defaultdict(list)
-            for said in sorted(statements, key=lambda said: -said.score):
-                ways[node_of[said.head], node_of[said.tail]].append(said)
-            is_symmetric = self._is_symmetric(label, list(ways.values()))
-            for ends, each in {next(iter(ways)): statements}.items() if is_symmetric else ways.items():
-                graph.add_edge(*ends, label, **_edge(each), symmetric=is_symmetric)
-        return graph
-
-    def _is_symmetric(self, label: str, ways: Sequence[Sequence[_Statement]]) -> bool:
-        """A model that reads labels by name shows that a relation has no direction by finding both in one sentence."""
-        if label == SHARED_SENTENCES or label in self.symmetric or as_words(label) in SYMMETRIC:
-            return True
-        return len(ways) == 2 and not {_place(said) for said in ways[0]}.isdisjoint(map(_place, ways[1]))
+def assemble(records: Iterable[Record], settings: dict[str, Any]) -> MultiDiGraph:
+    ordered = sorted(records, key=lambda record: (isinstance(record["id"], str), record["id"], record["file"] or ""))
+    sources = list(map(_Source, document_names(ordered), ordered))
+    keys = list(node_keys([record["things"] for record in ordered], owners_of(settings.get("aliases"))))
+    graph = MultiDiGraph(format_version=FORMAT_VERSION, settings=settings, documents=ordered)
+    parts = defaultdict(list)
+    for source, own in zip(sources, keys, strict=True):
+        for key, thing in zip(own, source.record["things"], strict=True):
+            parts[key].append((source, thing))
+    nodes = {key: _add_node(graph, key, each) for key, each in parts.items()}
+    pairs: defaultdict[object, defaultdict[tuple[str, str], list[_Said]]] = defaultdict(lambda: defaultdict(list))
+    for source, own in zip(sources, keys, strict=True):
+        for said in source.record["statements"]:
+            head, tail = nodes[own[said["head"]]], nodes[own[said["tail"]]]
+            if head != tail:
+                pairs[frozenset((head, tail)), said["type"]][head, tail].append((source, said))
+    for ways in pairs.values():
+        _add_edges(graph, ways)
+    return graph
 
 
-def _part(identity: Identity, findings: Findings, document: Hashable) -> _Part:
-    spans = sorted(identity.names + identity.pronouns, key=lambda span: span.start)
-    first_names = {findings.sentences.number_of(span): span for span in identity.names[:_QUOTES_OF_A_NODE]}
-    mentions = [{"document": document, "start": span.start, "end": span.end} for span in spans]
-    evidence = [_quote(findings, document, span) for _, span in sorted(first_names.items())]
-    alias = identity.bearer.alias if identity.bearer else None
-    return _Part(identity.type, identity.is_person, identity.spellings, alias, mentions, evidence)
+def document_names(records: Sequence[Record]) -> list[int | str]:
+    """Each document's id, with its file before it if another has that id too."""
+    counts = Counter(record["id"] for record in records)
+    return [f"{r['file']}: {r['id']}" if r["file"] and counts[r["id"]] > 1 else r["id"] for r in records]
 
 
-def _quote(findings: Findings, document: Hashable, *spans: Span) -> Quote:
-    start, end = findings.sentences.around(spans)
-    return {"document": document, "start": start, "end": end, "text": findings.document.text[start:end]}
-
-
-def _same_nodes(parts: Sequence[_Part], aliases: Aliases | None) -> Iterable[list[_Part]]:
-    """Those of one type whose names surely have one bearer. A given name alone says too little outside its document."""
-    names, by_type = {part: part.name for part in parts}, defaultdict(list)
-    for part in parts:
-        by_type[part.type].append(part)
-    keys: dict[_Part, object] = {}
-    for members in by_type.values():
-        are_people = any(part.is_person for part in members)
-        cast = Cast.of_entities([names[part] for part in members], are_people, aliases)
-        for part in members:
-            name, bearer = cast.name_of(names[part]), cast.bearer_of(names[part])
-            is_vague = not bearer or (name and name.is_given_name and not bearer.alias)
-            keys[part] = names[part].casefold() if is_vague else bearer
-    nodes = defaultdict(list)
-    for part in parts:
-        nodes[part.type, keys[part]].append(part)
-    return nodes.values()
-
-
-def _node(parts: Sequence[_Part]) -> dict[str, Any]:
+def _add_node(graph: MultiDiGraph, key: Key, parts: Sequence[tuple[_Source, Thing]]) -> str:
+    """Return the node's key: its name, with its type if another has the name too."""
     spellings = Counter[str]()
-    for part in parts:
-        spellings.update(part.spellings)
-    name = next((part.alias for part in parts if part.alias), None) or best_spelling(spellings)
-    return {
-        "name": name,
-        "type": parts[0].type,
-        "aliases": [spelling for spelling, _ in spellings.most_common() if spelling != name],
-        "mentions": [mention for part in parts for mention in part.mentions],
-        "evidence": [quote for part in parts for quote in part.evidence][:_QUOTES_OF_A_NODE],
-    }
+    for _, thing in parts:
+        spellings.update(thing["spellings"])
+    node = name = key.words if key.mark == LISTED else best_spelling(spellings)
+    while node in graph:
+        node = f"{node} ({key.type})"
+    quotes = (source.quote(number) for source, thing in parts[:QUOTES_OF_A_NODE] for number in thing["evidence"])
+    graph.add_node(
+        node,
+        name=name,
+        type=key.type,
+        aliases=sorted(spellings.keys() - {name}, key=lambda spelling: (-spellings[spelling], spelling)),
+        mentions=[
+            {"document": source.document, "start": start, "end": end}
+            for source, thing in parts
+            for start, end in thing["mentions"]
+        ],
+        evidence=list(quotes)[:QUOTES_OF_A_NODE],
+    )
+    return node
 
 
-def _new_key(graph: MultiDiGraph, node: dict[str, Any]) -> str:
-    """The node's name, with its type if another has the name too."""
-    key = node["name"]
-    while key in graph:
-        key = f"{key} ({node['type']})"
-    return key
-
-
-def _edge(statements: Sequence[_Statement]) -> dict[str, Any]:
-    quotes = {_place(said): said.quote for said in statements}
-    return {
-        "type": statements[0].type,
-        "score": max(said.score for said in statements),
-        "weight": len(quotes),
-        "evidence": list(quotes.values()),
-        "through_pronoun": all(said.has_pronoun for said in statements),
-    }
-
-
-def _place(statement: _Statement) -> tuple[Hashable, int, int]:
-    return statement.quote["document"], statement.quote["start"], statement.quote["end"]
+def _add_edges(graph: MultiDiGraph, ways: dict[tuple[str, str], list[_Said]]) -> None:
+    """An edge for each direction of a relation between two nodes, or one for both if it has none."""
+    everything = [said for each in ways.values() for said in each]
+    is_symmetric = any(statement["symmetric"] for _, statement in everything)
+    if is_symmetric:
+        ways = {max(ways, key=lambda ends: max(statement["score"] for _, statement in ways[ends])): everything}
+    for (head, tail), each in ways.items():
+        ranked = sorted(each, key=lambda said: -said[1]["score"])
+        places = {(source.document, statement["quote"]): source for source, statement in ranked}
+        best = ranked[0][1]
+        graph.add_edge(
+            head,
+            tail,
+            best["type"],
+            type=best["type"],
+            score=best["score"],
+            weight=len(places),
+            evidence=[source.quote(number) for (_, number), source in places.items()],
+            through_pronoun=all(statement["through_pronoun"] for _, statement in ranked),
+            symmetric=is_symmetric,
+        )

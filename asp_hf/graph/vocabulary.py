@@ -21,7 +21,6 @@ RELATIONS = {
 SHARED_SENTENCES = "appears with"
 
 # These are in the words that `as_words` makes of a label.
-PEOPLE = {"person", "persons", "people", "per", "peop", "character", "human"}
 SYMMETRIC = {
     *("spouse", "spouse of", "married", "married to", "partner", "partner of", "sibling", "sibling of"),
     *("friend", "friend of", "colleague", "colleague of", "met", "works with", "related to", "borders"),

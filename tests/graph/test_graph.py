@@ -40,13 +40,13 @@ def test_a_symmetric_fact_is_one_edge_and_a_mutual_one_is_two(graph_of):
 
 
 def test_no_node_has_an_edge_to_itself(graph_of):
-    assert triples(graph_of("Marta Olsen sued Olsen. She married Marta.", [["Marta Olsen", "She"]])) == []
+    assert triples(graph_of("Marta Olsen left. She sued Olsen. She married Marta.", [["Marta Olsen", "She"]])) == []
 
 
 def test_nodes_merge_across_documents_on_their_type_and_names(graph_of):
     texts = [
         "Olsen sued IBM. Tom visited Paris.",
-        {"id": "b", "text": "Marta Olsen founded International Business Machines Corp. in Paris, Texas."},
+        {"id": "b", "text": "Marta Olsen founded International Business Machines Corp. in Paris, Texas. IBM grew."},
         "Jordan spoke. Tom Reed visited Jordan.",
     ]
     graph = graph_of(texts)
@@ -60,7 +60,7 @@ def test_nodes_merge_across_documents_on_their_type_and_names(graph_of):
 
 def test_without_relations_an_edge_counts_shared_sentences(graph_of):
     text = "Mr. Bennet teased Mrs. Bennet. Lizzy laughed at Mr. Bennet and Mrs. Bennet. Elizabeth Bennet left."
-    graph = graph_of(text, relations=None)
+    graph = graph_of(text, [["Lizzy", "Elizabeth Bennet"]], relations=None)
     weights = {frozenset((head, tail)): edge["weight"] for head, tail, edge in graph.edges(data=True)}
     assert weights == {
         frozenset(("Mr. Bennet", "Mrs. Bennet")): 2,
@@ -89,7 +89,7 @@ def test_a_folder_a_table_and_a_frame_keep_their_ids(graph_of, tmp_path):
 
 
 def test_every_format_reads_back_and_holds_no_formula(graph_of, tmp_path):
-    graph = graph_of("Tom married Marta\x0c.\nMarta founded =SUM(A1) today. Tom sued <b>&x today.")
+    graph = graph_of("Tom married Marta\x0c.\nMarta founded =SUM(A1) today. Tom sued <q>&x today.")
     paths = [
         path for suffix in ("graphml", "json", "csv", "html") for path in write_graph(graph, tmp_path / f"g.{suffix}")
     ]
@@ -103,9 +103,9 @@ def test_every_format_reads_back_and_holds_no_formula(graph_of, tmp_path):
     assert sorted((name[e["Source"]], e["Label"], name[e["Target"]], e["Type"]) for e in edges) == [
         ("Marta", "founded", "'=SUM(A1)", "Directed"),
         ("Tom", "married", "Marta", "Undirected"),
-        ("Tom", "sued", "<b>&x", "Directed"),
+        ("Tom", "sued", "<q>&x", "Directed"),
     ]
-    assert "<b>&x" not in paths[4].read_text()
+    assert "<q>&x" not in paths[4].read_text()
     with pytest.raises(ValueError, match=r"must end with one of \.graphml"):
         write_graph(graph, tmp_path / "g.gexf")
 

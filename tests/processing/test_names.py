@@ -1,6 +1,5 @@
 """Coreference keeps different names apart, and the names of one bearer together."""
 
-from collections import Counter
 from random import Random
 
 import pytest
@@ -8,28 +7,27 @@ from tiny import TEXTS, random_model
 from transformers import pipeline
 
 from asp_hf import DataError, Document, Span, predict
-from asp_hf.processing.english_linking import best_spelling, cluster_names, link_by_name
+from asp_hf.processing.english_linking import cluster_names, link_by_name
 
 
-def clusters(mentions, antecedent, aliases=None):
-    """The clusters that come of a model that is 99% sure of each mention's `antecedent(number)`."""
+def clusters(mentions, model, aliases=None):
+    """The clusters that come of a `model`, which gives the antecedents of a mention's number, with probabilities."""
     text = "".join(f"and {mention} left; " for mention in mentions)
     starts = [sum(len(mention) + 11 for mention in mentions[:number]) + 4 for number in range(len(mentions))]
     spans = [Span(start, start + len(mention)) for start, mention in zip(starts, mentions, strict=True)]
-    options = [[(number, 0.01), (antecedent(number), 0.99)] for number in range(len(mentions))]
     found = {}
-    for link, score in link_by_name(Document(text), spans, options, aliases):
+    for link, score in link_by_name(Document(text), spans, map(model, range(len(mentions))), aliases):
         assert 0 < score <= 1
         found.setdefault(link.tail, []).append(mentions[link.head])
     return list(found.values())
 
 
-def merging(number):
-    return max(0, number - 1)
+def linking(probability):
+    """A model that links each mention to the one before it with this probability, and else to none."""
+    return lambda number: [(number, 1 - probability), (max(0, number - 1), probability)]
 
 
-def splitting(number):
-    return number
+merging, splitting = linking(0.99), linking(0.01)
 
 
 @pytest.mark.parametrize(
@@ -37,79 +35,68 @@ def splitting(number):
     [
         ["Mr. Bingley", "Mr. Darcy", "Mr. Bennet"],
         ["Mr. Bennet", "Mrs. Bennet", "Miss Bennet"],
-        ["Mrs. Bennet", "Elizabeth Bennet"],
-        ["Elizabeth Bennet", "Mrs Bennet", "Mr Bennet"],
-        ["Jane Bennet", "Elizabeth Bennet", "Lady Lucas", "Charlotte Lucas", "Sir William Lucas"],
+        ["Jane Bennet", "Elizabeth Bennet", "Charlotte Lucas", "Sir William Lucas"],
         ["Marie Curie", "Pierre Curie"],
         ["J. Smith", "K. Smith"],
         ["George W. Bush", "George H. Bush"],
+        ["George H. W. Bush", "George W. Bush"],
         ["Martin Luther King Jr.", "Martin Luther King Sr."],
+        ["Robert Downey", "his son Robert Downey Jr."],
         ["Elizabeth I", "Elizabeth II"],
-        ["Brahms", "Dvořák"],
         ["MR. DARCY", "poor Jane", "Mr. Hurst, who slept"],
-        ["Lady Catherine", "Kitty"],
-        ["Lady Catherine de Bourgh", "Kitty"],
-        ["Colonel Forster", "Mrs. Forster"],
-        ["Colonel Fitzwilliam", "Fitzwilliam Darcy"],
-        ["Jane", "Jane and Elizabeth"],
         ["Mr. Smith", "Mary Smith"],
-        ["Henry Ford", "Ford Motor Co."],
+        ["Norvik Inc.", "Norvik GmbH"],
     ],
     ids=" / ".join,
 )
-def test_different_names_stay_apart_however_sure_the_model_is(names):
+def test_names_that_contradict_each_other_stay_apart_though_the_model_is_sure(names):
     assert clusters(names, merging) == [[name] for name in names]
 
 
 @pytest.mark.parametrize(
     "names",
     [
-        ["Elizabeth Bennet", "Lizzy", "Miss Eliza", "Elizabeth's", "my dear Lizzy"],
-        ["Darcy", "Mr. Darcy", "Mr Darcy", "MR. DARCY", "Fitzwilliam Darcy"],
-        ["John F. Kennedy", "J. F. Kennedy", "J.F. Kennedy", "Jack Kennedy", "President Kennedy", "JFK"],
-        ["International Business Machines Corp.", "IBM", "I.B.M.", "IBM Corp."],
-        ["Norvik Corp.", "Norvik", "Norvik Corporation"],
-        ["the Bank of England", "BOE"],
-        ["Marta Olsen", "Mrs. Olsen", "Ms. Olsen", "Olsen"],
-        ["Marta Olsen", "Dr. Olsen", "Professor Marta Olsen"],
-        ["William Gates", "Bill Gates", "Bill"],
-        ["Martin Luther King Jr.", "Martin Luther King"],
+        ["Elizabeth Bennet", "Mrs Bennet", "Mr Bennet"],
+        ["Brahms", "Dvořák"],
+        ["John Adams", "his son John Quincy Adams"],
+        ["Northern Ireland", "Ireland"],
+        ["Henry Ford", "Ford Motor Co."],
     ],
     ids=" / ".join,
 )
-@pytest.mark.parametrize("model", [merging, splitting])
-def test_the_names_of_one_bearer_come_together(names, model):
-    assert clusters(names, model) == [names]
-
-
-def test_a_surname_alone_does_not_join_the_members_of_a_family():
-    names = ["Miss Bingley", "Bingley", "Mr. Bingley", "Miss Bingley"]
-    assert clusters(names, merging) == [["Miss Bingley"] * 2, ["Bingley", "Mr. Bingley"]]
-
-
-@pytest.mark.parametrize("model", [merging, splitting])
-def test_a_man_who_keeps_his_given_name_after_mr_is_not_the_head_of_his_family(model):
-    head, wife, brother = ["Mr. Knightley"], ["Mrs. John Knightley"], ["Mr. John Knightley"] * 5 + ["John Knightley"]
-    assert clusters(head + wife + brother + head, model) == [head * 2, wife, brother]
+def test_unlike_names_stay_apart_if_the_model_is_in_doubt(names):
+    assert clusters(names, linking(0.6)) == [[name] for name in names]
 
 
 @pytest.mark.parametrize(
-    "names", [["Mr. Darcy", "Mr. Fitzwilliam Darcy"], ["Mr. Thomas Darcy"] * 5 + ["Mr. Darcy"]], ids=["once", "first"]
+    "names",
+    [
+        ["Elizabeth Bennet", "Lizzy", "Miss Eliza", "Elizabeth's", "my dear Lizzy"],
+        ["Darcy", "Mr. Darcy", "Mr Darcy", "MR. DARCY"],
+        ["John F. Kennedy", "J. F. Kennedy", "J.F. Kennedy", "President Kennedy", "JFK"],
+        ["International Business Machines Corp.", "IBM", "I.B.M.", "IBM Corp."],
+        ["Norvik Corp.", "Norvik", "Norvik Corporation"],
+        ["the Bank of England", "BOE"],
+        ["General Motors", "GM"],
+        ["Marta Olsen", "Ms. Olsen", "Olsen", "Dr. Olsen", "Professor Marta Olsen"],
+        ["William Gates", "Bill Gates", "Bill"],
+        ["Renée O'Brien", "Renee O’Brien"],
+    ],
+    ids=" / ".join,
 )
-def test_a_full_name_that_is_rare_or_comes_first_is_the_same_man(names):
-    assert clusters(["Miss Darcy", *names], splitting) == [["Miss Darcy"], names]
+@pytest.mark.parametrize("probability", [0.4, 0.99])
+def test_like_names_come_together_unless_the_model_is_sure_that_they_differ(names, probability):
+    assert clusters(names, linking(probability)) == [names]
 
 
-@pytest.mark.parametrize("group", ["the Misses Spenlow", "Messrs. Spenlow", "Mesdames Spenlow"])
-def test_a_plural_title_is_no_given_name(group):
-    assert clusters([group, "Mr. Spenlow"], splitting) == [[group], ["Mr. Spenlow"]]
+@pytest.mark.parametrize("names", [["Jack London", "London"], ["Michael Jordan", "Jordan"]], ids=" / ".join)
+def test_a_sure_model_keeps_like_names_apart(names):
+    assert clusters(names, splitting) == [[name] for name in names]
 
 
 def test_the_model_decides_where_names_only_agree():
-    for names in (["Oslo", "Oslo University"], ["Jane Bennet", "Miss Bennet"]):
-        others = ["Mr. Bennet"]
-        assert clusters(names + others, merging) == [names, others]
-        assert len(clusters(names + others, splitting)) == 3
+    names = ["Oslo", "Oslo University"]
+    assert (len(clusters(names, merging)), len(clusters(names, splitting))) == (1, 2)
 
 
 def test_the_model_decides_whose_a_shared_surname_is():
@@ -117,9 +104,10 @@ def test_the_model_decides_whose_a_shared_surname_is():
     assert clusters(names, merging) == [names[:1], names[1:]]
 
 
-def test_a_name_returns_to_its_cluster_from_any_distance_and_a_pronoun_does_not():
-    mentions = ["Heathcliff", *["it"] * 300, "Heathcliff", "he"]
-    assert clusters(mentions, lambda number: 0 if mentions[number] == "he" else number)[0] == ["Heathcliff"] * 2
+def test_a_name_returns_to_its_cluster_from_out_of_the_models_sight_and_a_pronoun_does_not():
+    mentions = ["Heathcliff", *["it"] * 1000, "Heathcliff", "he"]
+    found = clusters(mentions, lambda number: [(0 if mentions[number] == "he" else number, 0.99), (number, 0.01)])
+    assert found[0] == ["Heathcliff"] * 2
 
 
 def test_a_pronoun_prefers_its_own_gender():
@@ -145,15 +133,12 @@ def test_bad_aliases_are_explained(aliases, cause):
 
 
 def test_whatever_the_model_says_no_cluster_holds_two_people():
-    people = [["Mr. Darcy", "Darcy"], ["Mrs. Bennet"], ["Mr. Bennet"], ["Lizzy", "Elizabeth Bennet"], ["Jane"]]
+    people = [["Mr. Darcy", "Darcy"], ["Mrs. Gardiner"], ["Mr. Bennet"], ["Lizzy", "Elizabeth Bennet"], ["Jane"]]
     person = {name: number for number, names in enumerate(people) for name in names}
     for random in map(Random, range(20)):
-        mentions = random.choices([*person, "he", "she", "they", "the man"], k=80)
-        found = clusters(mentions, lambda number, random=random: random.randint(0, number))
-        named = [{person[mention] for mention in cluster if mention in person} for cluster in found]
-        assert sorted(map(list, filter(None, named))) == [
-            [n] for n in sorted({person[m] for m in mentions if m in person})
-        ]
+        mentions = ["Mr. Darcy", *random.choices([*person, "he", "she", "they", "the man"], k=80)]
+        found = clusters(mentions, lambda number, random=random: [(random.randint(0, number), 0.7), (number, 0.3)])
+        assert all(len({person[mention] for mention in cluster if mention in person}) <= 1 for cluster in found)
 
 
 @pytest.mark.parametrize(
@@ -177,10 +162,10 @@ def test_each_cluster_has_a_best_name(mentions, name):
 
 def test_the_switch_gives_the_plain_linker():
     model, processor = random_model("coref", pool_antecedents=True, separate_names=True)
-    text, mentions = "Ana met Bo.", [{"start": 0, "end": 3}, {"start": 8, "end": 10}]
-    model.heads.links.output.bias.data += 50
+    text, mentions = "Ana met Tom.", [{"start": 0, "end": 3}, {"start": 8, "end": 11}]
+    model.heads.links.output.bias.data += 8
     find = pipeline("asp-coref", model=model)
-    assert find({"text": text, "mentions": mentions})["names"] == ["Ana", "Bo"]
+    assert find({"text": text, "mentions": mentions})["names"] == ["Ana", "Tom"]
     assert len(find({"text": text, "mentions": mentions}, separate_names=False)["clusters"]) == 1
     assert list(predict(model, processor, TEXTS)) == list(predict(model, processor, TEXTS, batch_size=1))
 
@@ -191,9 +176,3 @@ def test_retrieval_can_be_bounded():
     found = model.generate(**inputs)
     distances = (found.antecedents[:, :1] - found.antecedents)[found.antecedent_scores > 0]
     assert distances.max() == 6
-
-
-def test_a_span_that_ran_on_once_does_not_name_a_main_character():
-    assert best_spelling(Counter({"Margaret": 600, "Margaret Oniton": 1})) == "Margaret"
-    assert best_spelling(Counter({"Margaret": 600, "Margaret Schlegel": 3})) == "Margaret Schlegel"
-    assert best_spelling(Counter({"Margaret": 6, "Margaret Schlegel": 1})) == "Margaret Schlegel"

@@ -12,7 +12,7 @@ from asp_hf.graph import findings
 
 TYPES = {
     "person": r"Marta( Olsen)?|(Peter )?Olsen|(Elizabeth )?Bennet|Lizzy|Tom( Reed)?|Jordan(?= spoke)|the Boss",
-    "company": r"Halden Robotics|Halden|International Business Machines Corp\.|IBM|=SUM\S+|<b>\S+",
+    "company": r"Halden Robotics|Halden|International Business Machines Corp\.|IBM|=SUM\S+|<q>\S+",
     "place": r"Paris, Texas|Paris|Jordan(?! spoke)",
 }
 RELATIONS = ["founded", "married", "knows", "sued", "visited"]
