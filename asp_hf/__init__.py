@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .checkpoints.import_hook import register_when_needed as _register_when_needed
-from .processing.document import DataError, Document, Relation, Span
+from .processing.document import Argument, DataError, Document, Event, Relation, Span
 
 if TYPE_CHECKING:
     from .checkpoints.loading import load, pipeline
@@ -62,9 +62,11 @@ __all__ = [
     "ASPForStructuredPrediction",
     "ASPProcessor",
     "ASPTrainer",
+    "Argument",
     "BatchPredictor",
     "DataError",
     "Document",
+    "Event",
     "Relation",
     "Span",
     "build_graph",

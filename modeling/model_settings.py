@@ -24,12 +24,18 @@ _FOUND, _NEEDED = "those in the data", "what the data needs"
 @dataclass(kw_only=True, repr=False, eq=False)
 class ModelSettings:
     task: Annotated[
-        str, "`ner` finds entities, `ere` also their relations, and `coref` clusters", "the richest in the data"
+        str, "`ner` finds entities, `ere` also relations and events, `coref` clusters", "the richest in the data"
     ] = "ner"
     entity_labels: Annotated[list[str], "The types of spans. With none, spans are untyped", _FOUND] = field(
         default_factory=list
     )
     relation_labels: Annotated[list[str], "The types of relations", _FOUND] = field(default_factory=list)
+    event_labels: Annotated[list[str], "The entity labels whose spans trigger events", _FOUND] = field(
+        default_factory=list
+    )
+    role_labels: Annotated[list[str], "The relation labels that are roles in events", _FOUND] = field(
+        default_factory=list
+    )
     named_labels: Annotated[
         bool, "Read the labels by name, as `open` does, so that a call can name others", "on if the data has `asked`"
     ] = False

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .document import Document, Relation
+from .event_links import events_as_links
 
 
 def asked_part(document: Document) -> Document:
@@ -11,7 +12,10 @@ def asked_part(document: Document) -> Document:
     if document.asked is None:
         return document
     entities, relations = document.asked["entities"], document.asked["relations"]
-    document = document.keep_entities(lambda span: document.links_only or span.type in entities)
+    # What is asked names the spans as a model learns them, which for a trigger is by its event's type.
+    spans = zip(document.entities, events_as_links(document).entities, strict=False)
+    kept = {span for span, learnt in spans if document.links_only or learnt.type in entities}
+    document = document.keep_entities(kept.__contains__)
     return replace(document, relations=[link for link in document.relations if link.type in relations])
 
 

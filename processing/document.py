@@ -40,6 +40,60 @@ class Relation:
     score: float | None = field(default=None, compare=False)
 
 
+@dataclass(frozen=True)
+class Argument:
+    """An entity in a role. If another event has the role, `event` is its index and `entity` its trigger."""
+
+    role: str
+    entity: int
+    event: int | None = None
+    score: float | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Event:
+    """Any number of entities, each in a role. `trigger` indexes the entity that names the event, if it has one."""
+
+    type: str
+    trigger: int | None = None
+    arguments: Sequence[Argument] = ()
+    score: float | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "arguments", tuple(self.arguments))
+
+    @property
+    def entities(self) -> list[int]:
+        """The trigger, if there is one, and the entities of the arguments."""
+        return ([] if self.trigger is None else [self.trigger]) + [argument.entity for argument in self.arguments]
+
+    def to_dict(self) -> dict[str, Any]:
+        scored = {} if self.score is None else {"score": self.score}
+        return {"type": self.type} | scored | {"trigger": self.trigger, "arguments": _write_all(self.arguments)}
+
+
+def move_events(events: Sequence[Event], places: Mapping[int, int]) -> list[Event]:
+    """The events once their entities have these new places. One goes with its trigger, or else its last argument."""
+
+    def stays(event: Event) -> bool:
+        return any(index in places for index in event.entities) if event.trigger is None else event.trigger in places
+
+    kept = {index: event for index, event in enumerate(events) if stays(event) or not event.entities}
+    numbers: dict[int | None, int] = {index: number for number, index in enumerate(kept)}
+    return [
+        replace(
+            event,
+            trigger=None if event.trigger is None else places[event.trigger],
+            arguments=[
+                replace(argument, entity=places[argument.entity], event=numbers.get(argument.event))
+                for argument in event.arguments
+                if argument.entity in places
+            ],
+        )
+        for event in kept.values()
+    ]
+
+
 @dataclass
 class Document:
     """A text and whatever is known about it.
@@ -71,6 +125,7 @@ class Document:
     asked: dict[str, list[str]] | None = None
     links_only: bool = False
     pages: list[Span] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -82,7 +137,9 @@ class Document:
             if any(left.end > right.start for left, right in pairwise(getattr(self, name))):
                 raise self.error(f"the {name} overlap or are out of order")
         for relation in self.relations:
-            self._check_relation(relation)
+            self._check_link("relation", relation.type, relation.score, [relation.head, relation.tail])
+        for event in self.events:
+            self._check_event(event)
         if not isinstance(self.links_only, bool):
             raise self.error(f"links_only must be true or false, not {self.links_only!r}")
         if self.asked is not None:
@@ -102,15 +159,16 @@ class Document:
 
     def unlabelled(self) -> Self:
         """A copy without the layers that models predict."""
-        return replace(self, entities=[], relations=[], clusters=[], links_only=False)
+        return replace(self, entities=[], relations=[], clusters=[], events=[], links_only=False)
 
     def keep_entities(self, wanted: Callable[[Span], bool]) -> Self:
-        """A copy with only the wanted entities, and the relations between those."""
+        """A copy with only the wanted entities, and the relations and events among those."""
         kept = [index for index, span in enumerate(self.entities) if wanted(span)]
         place = {index: number for number, index in enumerate(kept)}
         links = (link for link in self.relations if link.head in place and link.tail in place)
         relations = [replace(link, head=place[link.head], tail=place[link.tail]) for link in links]
-        return replace(self, entities=[self.entities[index] for index in kept], relations=relations)
+        entities = [self.entities[index] for index in kept]
+        return replace(self, entities=entities, relations=relations, events=move_events(self.events, place))
 
     def error(self, cause: str) -> DataError:
         where = self.source or (self.id and f"document {self.id}")
@@ -140,6 +198,7 @@ class Document:
                     Relation(link["head"], link["tail"], _relation_type(link), _read_score(link))
                     for link in record.get("relations") or []
                 ],
+                events=[_read_event(event) for event in record.get("events") or []],
                 clusters=[_read_spans(cluster) for cluster in record.get("clusters") or []],
                 scheme=record.get("scheme"),
                 source=source,
@@ -150,7 +209,7 @@ class Document:
         except KeyError as error:
             raise cls("", source=source).error(f"the key {error} is missing") from None
         except (TypeError, AttributeError):
-            raise cls("", source=source).error("spans and relations must be lists of objects") from None
+            raise cls("", source=source).error("spans, relations and events must be lists of objects") from None
 
     def to_dict(self) -> dict[str, Any]:
         """One record of the JSON Lines format, without the empty layers."""
@@ -161,6 +220,7 @@ class Document:
         layers = {
             "entities": with_pages(self.entities),
             "relations": _write_all(self.relations),
+            "events": [event.to_dict() for event in self.events],
             "clusters": [with_pages(cluster) for cluster in self.clusters],
             **{name: _write_all(getattr(self, name)) for name in _SPAN_LAYERS[1:]},
             "scheme": self.scheme,
@@ -188,15 +248,23 @@ class Document:
                 continue
             raise self.error(f"the span {span.start!r}-{span.end!r} in {layer} {cause}")
 
-    def _check_relation(self, relation: Relation) -> None:
-        if not isinstance(relation.type, str):
-            raise self.error(f"the relation type {relation.type!r} is not a string")
-        if not _is_score(relation.score):
-            raise self.error(f"a {relation.type} relation has the score {relation.score!r}, which is not a number")
-        for argument in (relation.head, relation.tail):
-            if type(argument) is not int or not 0 <= argument < len(self.entities):
-                count = len(self.entities)
-                raise self.error(f"a {relation.type} relation names entity {argument!r}, but there are {count}")
+    def _check_link(self, kind: str, label: object, score: object, entities: Iterable[object]) -> None:
+        if not isinstance(label, str):
+            raise self.error(f"the {kind} type {label!r} is not a string")
+        if not _is_score(score):
+            raise self.error(f"a {label} {kind} has the score {score!r}, which is not a number")
+        for index in entities:
+            if type(index) is not int or not 0 <= index < len(self.entities):
+                raise self.error(f"a {label} {kind} names entity {index!r}, but there are {len(self.entities)}")
+
+    def _check_event(self, event: Event) -> None:
+        self._check_link("event", event.type, event.score, event.entities)
+        for argument in event.arguments:
+            self._check_link("role", argument.role, argument.score, [])
+            inner = argument.event
+            is_event = type(inner) is int and 0 <= inner < len(self.events)
+            if inner is not None and not (is_event and self.events[inner].trigger == argument.entity):
+                raise self.error(f"a {argument.role} role names event {inner!r}, but not its trigger as the entity")
 
     def _read_asked(self, asked: object) -> dict[str, list[str]]:
         if isinstance(asked, Mapping) and asked.keys() <= set(_ASKED_LAYERS):
@@ -238,5 +306,11 @@ def _read_spans(records: Iterable[Mapping[str, Any]]) -> list[Span]:
     return [Span(span["start"], span["end"], type_in(span), _read_score(span)) for span in records]
 
 
-def _write_all(items: Iterable[Span | Relation]) -> list[dict[str, Any]]:
+def _read_event(event: Mapping[str, Any]) -> Event:
+    roles = event.get("arguments") or []
+    arguments = [Argument(each["role"], each["entity"], each.get("event"), _read_score(each)) for each in roles]
+    return Event(event["type"], event.get("trigger"), arguments, _read_score(event))
+
+
+def _write_all(items: Iterable[Span | Relation | Argument]) -> list[dict[str, Any]]:
     return [{key: value for key, value in vars(item).items() if value is not None} for item in items]

@@ -40,7 +40,7 @@ def read_input(value: Any, layer: str) -> tuple[Document, list[Span] | None]:
         return value.unlabelled(), None
     if not isinstance(value, Mapping):
         raise DataError(f"{_NO_INPUT} {type(value).__name__}")
-    record = {**value, "entities": value.get(layer), "relations": None, "clusters": None}
+    record = {**value, "entities": value.get(layer), "relations": None, "clusters": None, "events": None}
     if "text" not in value and "words" in value:
         words = value["words"]
         if isinstance(words, str) or not all(isinstance(word, str) for word in words):

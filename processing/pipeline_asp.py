@@ -82,7 +82,8 @@ class ASPPipeline(Pipeline):
         if self.task == "asp-ner":
             return entities
         relations = [{"type": r.type, "head": r.head, "tail": r.tail, "score": r.score} for r in document.relations]
-        return {"entities": entities, "relations": relations}
+        events = {"events": [event.to_dict() for event in document.events]} if self.model.config.event_labels else {}
+        return {"entities": entities, "relations": relations} | events
 
     def save_pretrained(self, save_directory: str | PathLike[str], **kwargs: Any) -> None:
         self.model.processor = self.processor
@@ -94,4 +95,5 @@ class ASPPipeline(Pipeline):
 
 
 def _mention(document: Document, span: Span) -> dict[str, Any]:
-    return {"word": document.text_of(span), "start": span.start, "end": span.end, "score": span.score}
+    place = {"start": span.start, "end": span.end}
+    return {"word": document.text_of(span), **place, "score": span.score, **document.page_of(span.start)}

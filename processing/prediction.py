@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from .aliases import Aliases, read_aliases
 from .document import Document, Span
+from .event_links import links_as_events
 from .inputs import Input, each_input
 from .questions import NamedLabels, Question, as_words
 from .rounds import Request, answer_in_rounds, with_spans
@@ -86,6 +87,9 @@ class _Reader:
         if verifies:
             precision = self.options.get("precision") or self.model.precision
             verify_relations(self.model, documents, wordings, _EVEN if threshold is None else threshold, precision)
+        config = self.model.config
+        if config.event_labels:
+            documents = [links_as_events(each, config.event_labels, config.role_labels) for each in documents]
         return documents
 
     def _to_verify(self, question: Question | None) -> dict[str, str]:
@@ -94,7 +98,8 @@ class _Reader:
         if not (config.verifier if self.verify is None else self.verify):
             return {}
         asked = question.relations if question else {label: as_words(label) for label in config.relation_labels}
-        return {label: words for label, words in asked.items() if self.verify or label not in config.trusted_relations}
+        trusted = config.role_labels + ([] if self.verify else config.trusted_relations)  # A role makes no claim.
+        return {label: words for label, words in asked.items() if label not in trusted}
 
     def _answer(self, requests: Sequence[Request], **thresholds: float | None) -> list[Document]:
         def run(round_: Sequence[Request]) -> list[Document]:

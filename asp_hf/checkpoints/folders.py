@@ -5,31 +5,18 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from ..formats.atomic import atomic_folder
 
 # safetensors, tokenizers and torch each report a failed write in their own way, and none as an `OSError`.
 _FAILED_WRITE = re.compile(r"\(os error \d+\)|inline_container|PytorchStreamWriter|iostream")
 
 
-def is_taken(path: Path) -> bool:
-    return path.exists() and (path.is_file() or any(path.iterdir()))
-
-
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
-    """A folder to fill, which becomes `path` when the block ends without an error."""
-    if is_taken(path):
-        raise FileExistsError(f"{path} is not empty; choose another folder")
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".partial-", dir=path.parent) as parent:
-        draft = Path(parent, path.name)
-        draft.mkdir()
-        with naming_write_errors(path):
-            yield draft
-        if path.exists():
-            path.rmdir()  # Windows cannot rename onto a folder, even an empty one.
-        draft.replace(path)
+    """A folder to fill with a model, which becomes `path` when the block ends without an error."""
+    with atomic_folder(path) as draft, naming_write_errors(path.resolve()):
+        yield draft
 
 
 @contextmanager

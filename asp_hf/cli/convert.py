@@ -10,7 +10,7 @@ from typing import Any
 
 from ..formats import WRITE_FORMATS, read_documents, write_documents
 from ..formats.text_file import Options, open_text
-from ..formats.writing import default_format
+from ..formats.writing import FILE_FORMATS, default_format
 from ..processing.document import DataError, Document
 from .options import add_format_options, check_outputs, reading_options
 
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> None:
     if arguments.output and source.is_file() and source.resolve() == Path(arguments.output).resolve():
         documents = list(documents)
         inputs = [] if _is_reversible(source, documents, format, arguments.encoding) else inputs
-    check_outputs({"--output": arguments.output}, inputs)
+    check_outputs({"--output": arguments.output}, inputs, folders=format == "brat")
     write_output(documents, arguments.output, format)
 
 
@@ -50,14 +50,14 @@ def write_output(documents: Iterable[Document], path: str | None, format: str) -
 
 def _is_reversible(path: Path, documents: list[Document], format: str, encoding: str | None) -> bool:
     """Whether converting a file in place destroys nothing: its documents hold all of it, and `format` all of them."""
-    if format in ("csv", "tsv") or write_documents(documents, StringIO(), format):
+    if format in ("csv", "tsv", "brat") or write_documents(documents, StringIO(), format):
         return False
     try:
         with open_text(path, Options(encoding=encoding)) as file:
             original = _content(file.read())
     except DataError:  # No format that can be written is anything but text.
         return False
-    for name in WRITE_FORMATS:
+    for name in FILE_FORMATS:
         write_documents(documents, copy := StringIO(), name)
         if _content(copy.getvalue()) == original:
             return True

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..formats import atomic_write, read_documents
 from ..metrics import score
-from ..metrics.layers import labels_in, learnt_part, scored_task
+from ..metrics.layers import labels_in, predictable_part, scored_task
 from ..processing.asked import asked_part
 from ..processing.document import DataError, Document
 from .convert import output_format, write_output
@@ -60,9 +60,9 @@ def run(arguments: Namespace) -> None:
 
 def _predictable_part(document: Document, config: Any, labels: Sequence[str] | None) -> Document:
     if config.task == "coref":
-        return replace(document, entities=[], relations=[])
+        return replace(document, entities=[], relations=[], events=[])
     document = replace(document, clusters=[], relations=document.relations if config.has_links else [])
-    return _with_labels(learnt_part(document, config.loss_weights), labels)
+    return _with_labels(predictable_part(document, config), labels)
 
 
 def _ask(gold: list[Document], arguments: Namespace) -> tuple[list[Document], dict[str, Any]]:

@@ -12,7 +12,7 @@ from ..metrics import bootstrap, score
 from ..processing.document import DataError, Document
 from .options import add_format_options, reading_options
 
-_HEADLINE_METRICS = ("entity_f1", "relation_f1", "conll_f1")
+_HEADLINE_METRICS = ("entity_f1", "relation_f1", "trigger_f1", "argument_f1", "conll_f1")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, TextIO, cast
 from uuid import uuid4
 
@@ -41,6 +41,26 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         if error.errno in _NO_ROOM:
             raise OSError(f"{path}: this cannot be written: {error.strerror}") from error
         raise
+
+
+def is_taken(path: Path) -> bool:
+    return path.exists() and (path.is_file() or any(path.iterdir()))
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """A folder to fill, which becomes `path` when the block ends without an error."""
+    if is_taken(path):
+        raise FileExistsError(f"{path} is not empty; choose another folder")
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".partial-", dir=path.parent) as parent:
+        draft = Path(parent, path.name)
+        draft.mkdir()
+        yield draft
+        if path.exists():
+            path.rmdir()  # Windows cannot rename onto a folder, even an empty one.
+        draft.replace(path)
 
 
 def check_writable(path: Path, *, is_folder: bool = False) -> None:

@@ -27,11 +27,13 @@ def _features() -> "Features":
 
     integer, string, score = Value("int64"), Value("string"), Value("float64")
     spans = List({"start": integer, "end": integer, "type": string, "score": score})
+    arguments = List({"role": string, "entity": integer, "event": integer, "score": score})
     return Features(
         id=string,
         text=string,
         entities=spans,
         relations=List({"head": integer, "tail": integer, "type": string, "score": score}),
+        events=List({"type": string, "score": score, "trigger": integer, "arguments": arguments}),
         clusters=List(spans),
         words=spans,
         sentences=spans,

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 import regex
 
-from ..processing.document import Document, Span
+from ..processing.document import Document, Span, move_events
 from .tokenized import Tokenized, WordSpan
 
 # Unlike `re`, `regex` counts combining marks as word characters, and \X keeps an emoji in one piece.
@@ -26,6 +26,7 @@ def split_into_words(document: Document, lost: Counter[str]) -> Tokenized:
         id=document.id,
         entities=list(entities.values()),
         relations=[replace(link, head=places[link.head], tail=places[link.tail]) for link in relations],
+        events=move_events(document.events, places),
         clusters=[cluster for cluster in clusters if cluster],
         speakers=words.speakers(document.speakers),
     )

@@ -66,12 +66,12 @@ class Standoff:
         if len(indices := self.indices([head, tail])) == 2:
             self.relations.append(Relation(indices[0], indices[1], label))
 
-    def indices(self, keys: list[Hashable]) -> list[int]:
+    def indices(self, keys: list[Hashable], link: str = "a relation") -> list[int]:
         """The entities that a link names, without those that were skipped."""
         kept = [key for key in keys if key not in self.skipped]
         self.warnings["links to skipped annotations skipped"] += kept != keys
         if unknown := [key for key in kept if key not in self._indices]:
-            raise DataError(f"a relation names {unknown[0]!r}, which is not an entity")
+            raise DataError(f"{link} names {unknown[0]!r}, which is not an entity")
         return [self._indices[key] for key in kept]
 
     def to_document(self, document_id: str | None, **fields: Any) -> Document:

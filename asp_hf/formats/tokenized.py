@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from ..processing.document import DataError, Document, Relation, Span
+from ..processing.document import DataError, Document, Event, Relation, Span
 from .limits import check_size
 from .text_file import located
 
@@ -28,6 +28,7 @@ class Tokenized:
     relations: list[Relation] = field(default_factory=list)
     clusters: list[list[WordSpan]] = field(default_factory=list)
     speakers: list[str | None] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
 
     @property
     def words(self) -> list[str]:
@@ -52,6 +53,7 @@ class Tokenized:
             id=self.id,
             entities=[_in_characters(entity, words) for entity in self.entities],
             relations=self.relations,
+            events=self.events,
             clusters=[[_in_characters(mention, words) for mention in cluster] for cluster in self.clusters],
             speakers=[turn for turn in turns if turn.end > turn.start],
         )

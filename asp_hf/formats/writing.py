@@ -5,17 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TextIO
 
-from ..processing.document import DataError, Document, Relation, Span
+from ..processing.document import DataError, Document
 from .atomic import atomic_write
 from .catalogue import FORMATS, Writer
 from .compression import plain_name
 from .tables import findings
+from .tools import brat_writing
 
 _WRITERS = {name: row.writer for name, row in sorted(FORMATS.items()) if row.writer}
 _WRITERS["tsv"] = Writer(partial(findings.write, separator="\t"), findings.HOLDS)
-WRITE_FORMATS = tuple(_WRITERS)
+FILE_FORMATS = tuple(_WRITERS)
+WRITE_FORMATS = (*FILE_FORMATS, "brat")
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".conll2012": "conll2012"}
 _FORMAT_OF_SUFFIX |= dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll")
 _UNWRITABLE = (
@@ -44,18 +47,25 @@ def write_documents(
     Args:
         documents: Documents, or the results of a pipeline with their text, as in `{"text": text, **ere(text)}`.
         format: One of `WRITE_FORMATS`. By default it is the one that the file's suffix names, or else `jsonl`.
+            `brat` makes a folder.
 
     Returns:
         What the format could not hold, as in `{"relations": 455}`. Only `jsonl` holds everything.
     """
     format = format or default_format(destination)
-    if format not in _WRITERS:
+    if format not in WRITE_FORMATS:
         raise ValueError(f"cannot write the format {format!r}; choose from {', '.join(WRITE_FORMATS)}")
+    lost: Counter[str] = Counter()
+    if format == "brat":
+        if not isinstance(destination, str | os.PathLike):
+            raise ValueError("brat has two files for each document; name a new folder to write them to")
+        held = _restricted(_as_documents(documents), brat_writing.HOLDS, lost)
+        brat_writing.write_folder(held, Path(destination), lost)
+        return +lost
     if isinstance(destination, str | os.PathLike):
         with atomic_write(destination) as stream:
             return write_documents(documents, stream, format)
     writer, whole = _WRITERS[format], _as_documents(documents)
-    lost: Counter[str] = Counter()
     destination.writelines(writer.write(_restricted(whole, writer.holds, lost) if writer.holds else whole, lost))
     return +lost
 
@@ -86,10 +96,11 @@ def _restricted(documents: Iterable[Document], holds: Set[str], lost: Counter[st
             document,
             entities=document.entities if "entities" in holds else [],
             relations=document.relations if "relations" in holds else [],
+            events=document.events if "events" in holds else [],
             clusters=document.clusters if "clusters" in holds else [],
             sentences=document.sentences if "sentence breaks" in holds else [],
         )
-        items: list[Span | Relation] = [*kept.entities, *kept.relations, *kept.mentions]
+        items: list[Any] = [*kept.entities, *kept.relations, *kept.events, *kept.mentions]
         if "probabilities" not in holds:
             lost["probabilities"] += sum(item.score is not None for item in items)
             lost["types of mentions"] += sum(mention.type is not None for mention in kept.mentions)
@@ -101,6 +112,7 @@ def _contents(document: Document) -> dict[str, int]:
         "ids": int(document.id is not None),
         "entities": len(document.entities),
         "relations": len(document.relations),
+        "events": len(document.events),
         "clusters": len(document.clusters),
         "sentence breaks": len(document.sentences[1:]),
         "speakers": len(document.speakers),

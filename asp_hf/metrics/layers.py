@@ -5,11 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from ..processing.document import Document, Span
+from ..processing.event_links import events_as_links
 
 
 def labels_in(documents: Iterable[Document], layer: str) -> list[str]:
-    """The types that occur among the `entities`, the `relations` or the `annotations`."""
-    return sorted({item.type for document in documents for item in getattr(document, layer)} - {None})
+    """The types that occur among the `entities`, the `relations` or the `annotations`, as a model learns them."""
+    return sorted({item.type for each in map(events_as_links, documents) for item in getattr(each, layer)} - {None})
+
+
+def predictable_part(document: Document, config: Any) -> Document:
+    """The part of the gold that a model is meant to find."""
+    return learnt_part(document if config.event_labels else replace(document, events=[]), config.loss_weights)
 
 
 def scored_task(config: Any, gold: Iterable[Document]) -> str:
@@ -40,4 +46,4 @@ def learnt_part(document: Document, loss_weights: Mapping[str, float]) -> Docume
     document = document.keep_entities(lambda span: layer_of(span) not in dropped)
     if "entities" in dropped:  # Relations still need spans, but not their types.
         document = replace(document, entities=[replace(span, type=None) for span in document.entities])
-    return replace(document, relations=[]) if "relations" in dropped else document
+    return replace(document, relations=[], events=[]) if "relations" in dropped else document

@@ -73,6 +73,7 @@ def _moved_onto(gold: Document, predicted: Document, alignment: list[tuple[Span,
         gold,
         entities=[move(entity) for entity in predicted.entities],
         relations=predicted.relations,
+        events=predicted.events,
         clusters=[[move(mention) for mention in cluster] for cluster in predicted.clusters],
     )
 

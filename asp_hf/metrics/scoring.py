@@ -8,6 +8,7 @@ from typing import Any
 from ..processing.document import DataError, Document
 from .coreference import tally_clusters
 from .counts import Counts, Tally, total
+from .events import METRICS, tally_events, without_triggers
 from .pairing import pair_documents
 from .spans import tally_entities, tally_relations
 
@@ -15,6 +16,7 @@ TASK_LAYERS = {"ner": ("entities",), "ere": ("entities", "relations"), "coref": 
 LAYER_METRICS = {
     "entities": ("entity", "entity_boundary"),
     "relations": ("relation", "relation_boundary"),
+    "events": METRICS,
     "clusters": ("muc", "b3", "ceafe", "mention"),
 }
 _LABELLED_METRICS = ("entity", "relation", "relation_boundary")
@@ -34,7 +36,7 @@ def score(
         symmetric: The relation types whose direction does not matter.
 
     Returns:
-        Fractions such as `entity_f1`, and the tables `entity_labels` and `relation_labels`.
+        Fractions such as `entity_f1`, and tables by label such as `entity_labels`.
     """
     gold = list(gold)
     layers = layers_to_score(gold, task)
@@ -49,7 +51,9 @@ def layers_to_score(gold: Sequence[Document], task: str | None) -> Sequence[str]
     if task is not None:
         if task not in TASK_LAYERS:
             raise ValueError(f"unknown task {task!r}; choose from {', '.join(TASK_LAYERS)}")
-        return TASK_LAYERS[task]
+        if task != "ere" or not any(document.events for document in gold):
+            return TASK_LAYERS[task]
+        return [layer for layer in (*TASK_LAYERS[task], "events") if any(getattr(each, layer) for each in gold)]
     if not gold:
         raise DataError("there are no gold documents")
     layers = [layer for layer in LAYER_METRICS if any(getattr(document, layer) for document in gold)]
@@ -59,12 +63,15 @@ def layers_to_score(gold: Sequence[Document], task: str | None) -> Sequence[str]
 
 
 def tally_documents(
-    gold: Iterable[Document], predicted: Iterable[Document], layers: Collection[str], symmetric: Collection[str]
+    gold: Sequence[Document], predicted: Iterable[Document], layers: Collection[str], symmetric: Collection[str]
 ) -> Iterator[Tally]:
+    with_events = any(document.events for document in gold)
     for truth, guess in pair_documents(gold, predicted):
         tally: Tally = {}
         if "entities" in layers:
-            tally |= tally_entities(truth, guess)
+            tally |= tally_entities(*map(without_triggers, (truth, guess)) if with_events else (truth, guess))
+        if "events" in layers:
+            tally |= tally_events(truth, guess)
         if "relations" in layers:
             tally |= tally_relations(truth, guess, symmetric)
         if "clusters" in layers:
@@ -80,7 +87,7 @@ def summarise(tally: Tally, layers: Collection[str]) -> dict[str, Any]:
         scores |= {f"{metric}_{name}": value for name, value in total(by_label.values()).scores().items()}
         if metric in _LABELLED_METRICS:
             scores |= {f"{metric}_macro_{name}": value for name, value in _macro_average(by_label.values()).items()}
-        if metric in ("entity", "relation"):
+        if metric in ("entity", "relation", "trigger", "argument"):
             tables[f"{metric}_labels"] = {
                 label: counts.scores() | {"support": counts.gold} for label, counts in sorted(by_label.items())
             }

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Hashable
 
 from ..processing.document import Document
+from ..processing.event_links import UNTYPED
 from .counts import Tally, count_matches, tally_by_label
-
-UNTYPED = "(untyped)"
 
 
 def tally_entities(gold: Document, predicted: Document) -> Tally:

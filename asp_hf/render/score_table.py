@@ -20,6 +20,15 @@ _SECTIONS = (
             "relation_boundary_macro": "Relations, boundaries only, macro",
         },
     ),
+    ("trigger_labels", {"trigger": "Triggers", "trigger_boundary": "Triggers, boundaries only"}),
+    (
+        "argument_labels",
+        {
+            "argument": "Arguments",
+            "argument_boundary": "Arguments, in any role",
+            "argument_attached": "Arguments, with their trigger",
+        },
+    ),
     ("", {"mention": "Mentions", "muc": "MUC", "b3": "B-cubed", "ceafe": "CEAF-e", "conll": "CoNLL"}),
 )
 
@@ -45,7 +54,8 @@ def sections(scores: Mapping[str, Any]) -> Iterator[list[Row]]:
 
 def headline(scores: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     """Each layer that was scored, with its main figures in words."""
-    for prefix, name in {"entity": "Entities", "relation": "Relations", "conll": "Coreference (CoNLL)"}.items():
+    names = {"entity": "Entities", "relation": "Relations", "trigger": "Triggers", "argument": "Arguments"}
+    for prefix, name in (names | {"conll": "Coreference (CoNLL)"}).items():
         figures = zip(("precision", "recall", "F1"), _percentages(scores, f"{prefix}_"), strict=True)
         if words := ", ".join(f"{measure} {figure}" for measure, figure in figures if figure):
             yield name, words

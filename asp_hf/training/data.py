@@ -10,8 +10,9 @@ from ..formats.records import is_record
 from ..metrics.layers import labels_in
 from ..modeling.configuration_asp import ASPConfig
 from ..processing.actions import CLOSE, COPY, to_mentions
-from ..processing.document import Document
+from ..processing.document import DataError, Document
 from ..processing.english_possessives import without_possessive
+from ..processing.event_links import events_as_links
 from ..processing.examples import Example, Gold
 
 Data = str | PathLike[str] | Iterable[Any]
@@ -55,7 +56,7 @@ def keeps_possessives(documents: Iterable[Document]) -> bool:
 
 
 def infer_task(documents: Sequence[Document]) -> str:
-    if any(document.relations for document in documents):
+    if any(document.relations or document.events for document in documents):
         return "ere"
     return "coref" if any(document.clusters for document in documents) else "ner"
 
@@ -69,6 +70,15 @@ def find_labels(documents: Sequence[Document], task: str) -> dict[str, list[str]
     }
 
 
+def find_event_labels(documents: Sequence[Document], task: str) -> dict[str, list[str]]:
+    """Which of the labels of entities are types of event, and which of those of relations are roles."""
+    events = [event for each in documents for event in each.events if event.trigger is not None and task == "ere"]
+    roles = {argument.role for event in events for argument in event.arguments}
+    if both := roles & {link.type for document in documents for link in document.relations}:
+        raise DataError(f"{min(both)!r} is both a role in events and a type of relation; rename one of them")
+    return {"event_labels": sorted({event.type for event in events}), "role_labels": sorted(roles)}
+
+
 def find_usual_labels(documents: Sequence[Document], task: str) -> dict[str, list[str]]:
     """What a model that reads its labels by name is asked by default. A mixture of corpora has no such set."""
     labels = find_labels([document for document in documents if document.asked is None], task)
@@ -80,7 +90,7 @@ def find_usual_labels(documents: Sequence[Document], task: str) -> dict[str, lis
 
 def has_exclusive_relations(documents: Iterable[Document]) -> bool:
     """Whether no pair of entities holds two relations."""
-    sets = (set(document.relations) for document in documents)
+    sets = (set(events_as_links(document).relations) for document in documents)
     return all(len({frozenset((link.head, link.tail)) for link in links}) == len(links) for links in sets)
 
 

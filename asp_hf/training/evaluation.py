@@ -17,7 +17,7 @@ from transformers import EvalPrediction, Trainer, TrainerControl
 from transformers.trainer_utils import PredictionOutput
 
 from ..metrics import score
-from ..metrics.layers import find_layers, labels_in, learnt_part, only_layer, scored_task
+from ..metrics.layers import find_layers, labels_in, only_layer, predictable_part, scored_task
 from ..modeling.configuration_asp import ASPConfig
 from ..modeling.history import IGNORED
 from ..processing.asked import asked_part
@@ -91,7 +91,7 @@ class EvaluatingTrainer(Trainer):
     def _learnt(self, documents: Sequence[Document]) -> list[Document]:
         """The part of the gold that the model is meant to find."""
         config = self.model.config
-        gold = [learnt_part(document, config.loss_weights) for document in documents]
+        gold = [predictable_part(document, config) for document in documents]
         return list(map(asked_part, with_asked(gold, config))) if config.named_labels else gold
 
     def _decode(self, gold: Sequence[Document], verify: bool | None) -> Iterator[Document]:

@@ -21,6 +21,7 @@ from .data import (
     Data,
     Encoded,
     as_documents,
+    find_event_labels,
     find_labels,
     find_limits,
     find_usual_labels,
@@ -30,6 +31,8 @@ from .data import (
 from .inheritance import inherited_settings, widened
 from .settings import Start, settings_of
 from .starting_point import StartingPoint
+
+_LISTS_OF_LABELS = ("entity_labels", "relation_labels", "symmetric_relations", "event_labels", "role_labels")
 
 
 def prepare_model(
@@ -96,7 +99,7 @@ def _settings(
 ) -> dict[str, Any]:
     """Training's defaults, then the earlier model's settings, then the data's labels, and last what the user chose."""
     task, named = chosen["task"], chosen["named_labels"]
-    labels = (find_usual_labels if named else find_labels)(documents, task)
+    labels = (find_usual_labels if named else find_labels)(documents, task) | find_event_labels(documents, task)
     settings: dict[str, Any] = {"pool_antecedents": task == "coref", "separate_names": task == "coref"}
     if earlier:
         labels = {key: list(dict.fromkeys(getattr(earlier, key) * keep + found)) for key, found in labels.items()}
@@ -118,7 +121,7 @@ def _earlier_config(name: str, new_names: Mapping[str, str]) -> ASPConfig | None
     known = config.entity_labels + config.relation_labels if config else []
     if unknown := new_names.keys() - set(known):
         raise ValueError(f"{name} has no label {', '.join(sorted(unknown))} to rename; it has {known}.")
-    for key in ("entity_labels", "relation_labels", "symmetric_relations") if config else ():
+    for key in _LISTS_OF_LABELS if config else ():
         setattr(config, key, [new_names.get(label, label) for label in getattr(config, key)])
     return config
 

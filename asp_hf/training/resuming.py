@@ -16,8 +16,8 @@ from transformers.trainer import TRAINER_STATE_NAME
 from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR
 from transformers.utils import CONFIG_NAME
 
-from ..checkpoints.folders import is_taken
 from ..formats import atomic_write
+from ..formats.atomic import is_taken
 from ..modeling.adapters import keys_in
 from ..modeling.configuration_asp import ASPConfig
 from ..processing.document import DataError, Document

@@ -34,6 +34,8 @@ _UNSUPPORTED = ("label_smoothing_factor", "compute_loss_func", "preprocess_logit
 def main_metric(config: ASPConfig) -> str:
     if config.task == "coref":
         return "conll_f1"
+    if config.event_labels:
+        return "argument_f1" if config.role_labels else "trigger_f1"
     weights = config.loss_weights
     if not config.relation_labels or weights.get("entities", 1) > weights.get("relations", 1):
         return "entity_f1"

@@ -11,7 +11,8 @@ import format_samples
 import one_sentence
 import pytest
 
-from asp_hf.formats import READ_FORMATS, WRITE_FORMATS, write_documents
+from asp_hf.formats import READ_FORMATS, write_documents
+from asp_hf.formats.writing import FILE_FORMATS
 from asp_hf.processing.document import DataError
 
 ROUNDS = 40
@@ -81,5 +82,5 @@ def test_a_damaged_file_gives_documents_or_a_data_error(read, name):
         except DataError as error:
             assert name.partition(".")[0] in str(error)
         else:
-            write_documents(documents, stream := io.StringIO(), generator.choice(WRITE_FORMATS))
+            write_documents(documents, stream := io.StringIO(), generator.choice(FILE_FORMATS))
             stream.getvalue().encode()

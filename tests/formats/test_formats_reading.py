@@ -165,7 +165,7 @@ def test_brat_types_may_end_with_a_number(read):
         ("a.json", lines(task(), task({"result": []})), "tasks that nobody annotated skipped: 1"),
         ("a.json", lines(task({"result": []}, {"result": []})), "further annotations of the same task skipped: 1"),
         ("a.json", lines(task({"result": [{"type": "choices"}]})), "results of the type 'choices' skipped: 1"),
-        ("a.json", lines({"sentences": [WORDS], "events": [[[[2, "Move"]]]]}), "events skipped: 1"),
+        ("a.jsonl", lines({"text": TEXT, "events": ["click"]}), "lists under the unknown key 'events' skipped: 1"),
     ],
 )
 def test_what_a_document_cannot_hold_is_reported(read, name, content, warning, caplog):

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from asp_hf.formats import WRITE_FORMATS, atomic_write, read_documents, write_documents
+from asp_hf.formats import atomic_write, read_documents, write_documents
+from asp_hf.formats.writing import FILE_FORMATS
 from asp_hf.processing.document import DataError, Document, Relation, Span
 
 STORY = Document.from_words(
@@ -112,7 +113,7 @@ def test_random_documents_keep_their_labels(format, tmp_path):
         assert [labels(copy, layer) for copy in copies] == [labels(document, layer) for document in documents]
 
 
-@pytest.mark.parametrize("format", WRITE_FORMATS)
+@pytest.mark.parametrize("format", FILE_FORMATS)
 def test_no_documents(format, tmp_path):
     assert round_trip([], format, tmp_path) == ([], {})
 

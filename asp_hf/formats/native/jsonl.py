@@ -20,7 +20,9 @@ def recognises(record: Record) -> bool:
 
 
 def parse(record: Record) -> Iterator[Document]:
-    record.read_keys |= _KEYS
+    # Ours name entities. Other programs have events of their own under this key, which are reported as unread.
+    has_events = bool(record.fields.get("entities")) and record.first_item_has("events", "arguments", "trigger")
+    record.read_keys |= _KEYS if has_events else _KEYS - {"events"}
     if record["text"] is None and not (record.fields.get("entities") or record.fields.get("clusters")):
         record.warnings["records without a text skipped"] += 1
         return
@@ -35,7 +37,7 @@ def parse(record: Record) -> Iterator[Document]:
             record.warnings["entities with a type, whose key 'label' was skipped"] += 1
     if record.first_item_has("entities", "text", "word", "label"):
         entities = _in_characters(entities, record)
-    yield Document.from_dict({**record.fields, "entities": entities})
+    yield Document.from_dict({**record.fields, "entities": entities, "events": has_events and record["events"]})
 
 
 def write(documents: Iterable[Document], lost: Counter[str]) -> Iterator[str]:

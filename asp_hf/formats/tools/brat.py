@@ -8,20 +8,22 @@ from itertools import combinations
 from pathlib import Path, PurePath
 from typing import cast
 
-from ...processing.document import DataError, Document, Span
+from ...processing.document import Argument, DataError, Document, Event, Span
 from ..compression import plain_name
 from ..offsets import Mark
 from ..standoff import Standoff
 from ..text_file import FilePath, Line, TextFile, located, open_text
+from .brat_writing import UNTYPED, plain_role
 
 _PIECE = r"\d{1,9} \d{1,9}"
 _ENTITY = re.compile(rf"(?P<id>T\S*)\s+(?P<type>\S+) (?P<offsets>{_PIECE}(?:;{_PIECE})*)(?:\s(?P<quote>.*))?")
 _RELATION = re.compile(r"R\S*\s+(?P<type>\S+) (?P<role>[\w-]+):(?P<head>\S+) [\w-]+:(?P<tail>\S+)(?: *\t.*)?")
+_EVENT = re.compile(r"(?P<id>E\S*)\s+(?P<type>\S+?)(?::(?P<trigger>T[^\s:]*))?(?P<roles>(?: +\S+:[^\s:]+)*) *")
 _CLUSTER_NAME = re.compile(r".+-\d+")
 _COREFERENCE = re.compile(r"(?i)co-?ref(?:erence|erent)?")
 _EQUIVALENCE = re.compile(r"(?i)equiv.*|co-?ref.*|alias|same.?as|ident(?:ity|ical)?|synonym(?:-of)?")
 _LARGEST_SET = 100
-_SKIPPED = {"E": "events", "A": "attributes", "M": "attributes", "N": "normalisations", "#": "notes"}
+_SKIPPED = {"A": "attributes", "M": "attributes", "N": "normalisations", "#": "notes"}
 
 
 def sibling(path: FilePath, suffix: str) -> FilePath | None:
@@ -43,12 +45,12 @@ def read(file: TextFile) -> Iterator[Document]:
     marks, skipped_ids = _parse_entities(file, lines)
     labels = Standoff.of(_read_text(file), marks, file.warnings)
     labels.skipped |= skipped_ids
-    chains = []
+    events, chains = _read_events(file, lines, labels), []
     for number, line in lines:
         if line[0] in "R*":
             with located(file.where(number)):
                 chains.append(_add_link(labels, line))
-    yield _with_named_clusters(labels.to_document(file.stem, source=file.name, clusters=_merge(chains)))
+    yield _with_named_clusters(labels.to_document(file.stem, source=file.name, clusters=_merge(chains), events=events))
 
 
 def _parse_entities(file: TextFile, lines: list[Line]) -> tuple[list[Mark], set[str]]:
@@ -59,13 +61,46 @@ def _parse_entities(file: TextFile, lines: list[Line]) -> tuple[list[Mark], set[
             if match["id"] in marks:
                 raise file.error(number, f"the id {match['id']} is used twice")
             pieces = [(int(start), int(end)) for start, end in map(str.split, match["offsets"].split(";"))]
-            marks[match["id"]] = Mark(pieces, match["type"], match["id"], match["quote"], file.where(number))
+            label = None if match["type"] == UNTYPED else match["type"]
+            marks[match["id"]] = Mark(pieces, label, match["id"], match["quote"], file.where(number))
         elif line[0] in _SKIPPED:
             file.warnings[f"{_SKIPPED[line[0]]} skipped"] += 1
             skipped_ids.add(line.split()[0])
-        elif line[0] not in "R*":
+        elif line[0] not in "ER*":
             raise file.error(number, "expected an annotation such as 'T1<tab>PER 0 3<tab>Ana'")
     return list(marks.values()), skipped_ids
+
+
+def _read_events(file: TextFile, lines: list[Line], labels: Standoff) -> list[Event]:
+    """An argument may be an event of a later line, so the triggers are read first."""
+    kept, triggers = {}, dict[str, int | None]()
+    for number, line in (each for each in lines if each[1][0] == "E"):
+        if not (match := _EVENT.fullmatch(_without_tail(line))):
+            raise file.error(number, "expected an event such as 'E1<tab>Hiring:T3 Employer:T1 Employee:T2'")
+        if match["id"] in triggers:
+            raise file.error(number, f"the id {match['id']} is used twice")
+        with located(file.where(number)):
+            found = labels.indices([match["trigger"]], "an event") if match["trigger"] else []
+        triggers[match["id"]] = found[0] if found else None
+        if found or not match["trigger"]:
+            kept[number] = match
+    labels.skipped |= triggers.keys()  # A relation cannot join events, nor a role an event without a trigger.
+    places = {match["id"]: place for place, match in enumerate(kept.values())}
+
+    def arguments(cells: str) -> Iterator[Argument]:
+        pairs = [cell.rsplit(":", 1) for cell in cells.split()]
+        names = {name for name, _ in pairs}
+        for role, key in ((plain_role(name, names), key) for name, key in pairs):
+            if (trigger := triggers.get(key)) is not None:
+                yield Argument(role, trigger, places[key])
+            else:
+                yield from (Argument(role, entity) for entity in labels.indices([key], "an event"))
+
+    events = []
+    for number, match in kept.items():
+        with located(file.where(number)):
+            events.append(Event(match["type"], triggers[match["id"]], list(arguments(match["roles"]))))
+    return events
 
 
 def _read_text(file: TextFile) -> str:
@@ -124,7 +159,7 @@ def _with_named_clusters(document: Document) -> Document:
     named = [entity for entity in document.entities if _CLUSTER_NAME.fullmatch(entity.type or "")]
     typed = [entity for entity in document.entities if not _CLUSTER_NAME.fullmatch(entity.type or "")]
     indices = {_bounds(entity): index for index, entity in enumerate(typed)}
-    if not named or any(_bounds(entity) not in indices for entity in named):
+    if not named or document.events or any(_bounds(entity) not in indices for entity in named):
         return document
     clusters = defaultdict(list)
     for mention in sorted(named, key=_bounds):
