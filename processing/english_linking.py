@@ -47,7 +47,6 @@ _REACH_OF_A_PRONOUN = 96  # Mentions. Without a limit, a long text's main charac
 _WEIGHT_OF_A_NAME = 5  # A name says as much of a cluster's gender as this many pronouns.
 _NAMESAKES = 8  # How many of the latest clusters with a word in their name are tried for another name with it.
 _POSSESSIVE = regex.compile(r"\s?['’][sS]?$")
-_INDEFINITE = regex.compile(r"(?:an?|An?(?!\s\p{Lu}))\s")  # `A young American` is no name.
 _MISTER = regex.compile(r"\bMr\.?\s(\p{Lu}\w+)")
 _BEFORE_A_PLACE = regex.compile(r"(?ri)\b(?:in|near)\s")
 
@@ -159,7 +158,7 @@ def _read(document: Document, mentions: Iterable[Span], aliases: Aliases | None)
     misters = {word for match in _MISTER.finditer(document.text) for word in plain_words(match[1])}
     for span in mentions:
         words = document.text_of(span)
-        spelling = "" if _INDEFINITE.match(words) else name_in(words)
+        spelling = name_in(words)
         is_place = _BEFORE_A_PLACE.match(document.text, 0, span.start) and spelling == words and " " not in words
         name = read_name(spelling, False if is_place else None) if spelling and spelling not in common else None
         role = words.partition(spelling)[0].split()[-1:] if name else [words.lower()]  # As in `her son Luis`.

@@ -51,6 +51,7 @@ _PHRASE = regex.compile(
     connectives=CONNECTIVES,
     particles=PARTICLES,
 )
+INDEFINITE = regex.compile(r"^(?:an?|An?(?!\s\p{Lu}))\s")  # `A young American` is no name.
 _BETWEEN_LETTERS = regex.compile(r"(?<=\D) | (?=\D)")
 _SURNAME_FIRST = regex.compile(r"((?:\p{Ll}+ )*\p{Lu}[\w'’-]+), (\p{Lu}[\w.-]*(?: \p{Lu}[\w.-]*)?)")
 
@@ -118,7 +119,7 @@ class Name(NamedTuple):
 def name_in(mention: str) -> str:
     """The name at the head of a phrase, as in `his friend Mr. Hurst, who was asleep`; empty if there is none."""
     phrase = _PHRASE.match(on_one_line(mention[:200]))
-    name = phrase["name"] if phrase else ""
+    name = phrase["name"] if phrase and not INDEFINITE.match(mention) else ""
     return "" if " ".join(plain_words(name)) in _NO_NAMES and name not in ("US", "U.S.", "WHO") else name
 
 
@@ -194,15 +195,9 @@ def best_spelling(counts: Counter[str]) -> str:
         is_full = sum(len(word) > 1 for word in name.words) > 1 and "," not in spelling
         is_titled = is_title(name.whole[0])
         weight = 3 if is_full != is_titled else 1  # A surname reads better with its title, a full name without.
-        is_alike = compare(name, usual) > Likeness.NONE
-        return (
-            is_alike,
-            not spelling.isupper(),
-            is_full,
-            weight * counts[spelling],
-            -len(name.whole),
-            not spelling.isascii(),
-        )
+        is_alike = usual.is_capitals or compare(name, usual) > Likeness.NONE
+        looks = (len(name.words), -len(name.whole), not spelling.isascii())
+        return is_alike, not spelling.isupper(), is_full, weight * counts[spelling], *looks
 
     return spellings[0] if len(spellings) == 1 else max(spellings, key=merit)
 

@@ -27,6 +27,17 @@ def read(marked):
         ("[Bo] came. [He] wed Ana. [She] sang. [They] left.", "Bo came. Bo wed Ana. She sang. They left."),
         ("[Mrs. Berg] came. [He] left, and [she] ran.", "Mrs. Berg came. He left, and Mrs. Berg ran."),
         ("[Mr. Berg's wife] came. [She] ran.", "Mr. Berg's wife came. Mr. Berg's wife ran."),
+        ("[Herr Berg] left. [She] ran.", "Herr Berg left. She ran."),
+        ("[Mary Berg] left. [He] ran.", "Mary Berg left. He ran."),
+        ("[Victoria] grew. [It] is a state.", "Victoria grew. Victoria is a state."),
+        ("[Ana Lima, the mayor of Porto], spoke. [She] left.", "Ana Lima, the mayor of Porto, spoke. Ana Lima left."),
+        ("[Helen Marsh (born 1961)] won. [Her] son sang.", "Helen Marsh (born 1961) won. Helen Marsh's son sang."),
+        ("[The mayor] came. [Ana Lima] spoke. [She] left.", "The mayor came. Ana Lima spoke. Ana Lima left."),
+        ("We met [the poet Bo Lund]. [He] read.", "We met the poet Bo Lund. Bo Lund read."),
+        ("[The Bank of England] met, and [it] cut.", "The Bank of England met, and the Bank of England cut."),
+        ("[Ana, Bo and Cy] came. [They] ate.", "Ana, Bo and Cy came. Ana, Bo and Cy ate."),
+        ("[A young Dane who sang] came. [He] ate.", "A young Dane who sang came. The young Dane ate."),
+        ("[She] came. [Ana] ran, and [she] fell.", "She came. Ana ran, and Ana fell."),
         ("[Nokia] grew. [It] hired, and [they] won.", "Nokia grew. Nokia hired, and Nokia won."),
     ],
 )
@@ -40,10 +51,14 @@ def test_a_pronoun_in_two_clusters_is_replaced_once():
     assert resolve_pronouns(text, [[ana, she], [ana, she]]) == "Ana left. Ana ran."
 
 
-def test_an_unlikely_pronoun_stays_and_settles_no_gender():
-    text, cluster = read("[Ana] left. [He] ran. [She] hid. [She] slept.")
-    cluster = [mention | {"score": score} for mention, score in zip(cluster, [0.2, 0.4, 0.6, None], strict=True)]
-    assert resolve_pronouns(text, [cluster], threshold=0.6) == "Ana left. He ran. Ana hid. Ana slept."
+def test_pronouns_stay_from_a_doubtful_link_until_the_next_name():
+    text, cluster = read("[Ana] left. [He] ran. [She] hid. [Ana] woke. [She] ate. [She] slept.")
+    scores = [0.2, 0.4, 0.9, 0.9, None, 0.7]
+    cluster = [mention | {"score": score} for mention, score in zip(cluster, scores, strict=True)]
+    assert resolve_pronouns(text, [cluster]) == "Ana left. He ran. She hid. Ana woke. Ana ate. She slept."
+    assert (
+        resolve_pronouns(text, [cluster], threshold=0.3) == "Ana left. He ran. Ana hid. Ana woke. Ana ate. Ana slept."
+    )
     with pytest.raises(ValueError, match="from 0 to 1"):
         resolve_pronouns(text, [cluster], threshold=60)
 
