@@ -37,7 +37,7 @@ def assemble(records: Iterable[Record], settings: dict[str, Any]) -> MultiDiGrap
     for source, own in zip(sources, keys, strict=True):
         for key, thing in zip(own, source.record["things"], strict=True):
             parts[key].append((source, thing))
-    nodes = {key: _add_node(graph, key, each) for key, each in parts.items()}
+    nodes = _add_nodes(graph, parts)
     pairs: defaultdict[object, defaultdict[tuple[str, str], list[_Said]]] = defaultdict(lambda: defaultdict(list))
     for source, own in zip(sources, keys, strict=True):
         for said in source.record["statements"]:
@@ -55,28 +55,35 @@ def document_names(records: Sequence[Record]) -> list[int | str]:
     return [f"{r['file']}: {r['id']}" if r["file"] and counts[r["id"]] > 1 else r["id"] for r in records]
 
 
-def _add_node(graph: MultiDiGraph, key: Key, parts: Sequence[tuple[_Source, Thing]]) -> str:
-    """Return the node's key: its name, with its type if another has the name too."""
+def _add_nodes(graph: MultiDiGraph, parts: dict[Key, list[tuple[_Source, Thing]]]) -> dict[Key, str]:
+    """Return the nodes' keys. Of those with one name, the most mentioned has it alone, and others add their type."""
+    made, nodes, taken = {key: _node(key, each) for key, each in parts.items()}, {}, set()
+    for key in sorted(made, key=lambda key: (-len(made[key]["mentions"]), key)):
+        node = made[key]["name"]
+        while node in taken:
+            node = f"{node} ({key.type})"
+        taken.add(nodes.setdefault(key, node))
+    graph.add_nodes_from((nodes[key], attributes) for key, attributes in made.items())
+    return nodes
+
+
+def _node(key: Key, parts: Sequence[tuple[_Source, Thing]]) -> dict[str, Any]:
     spellings = Counter[str]()
     for _, thing in parts:
         spellings.update(thing["spellings"])
-    node = name = key.words if key.mark == LISTED else best_spelling(spellings)
-    while node in graph:
-        node = f"{node} ({key.type})"
+    name = key.words if key.mark == LISTED else best_spelling(spellings)
     quotes = (source.quote(number) for source, thing in parts[:QUOTES_OF_A_NODE] for number in thing["evidence"])
-    graph.add_node(
-        node,
-        name=name,
-        type=key.type,
-        aliases=sorted(spellings.keys() - {name}, key=lambda spelling: (-spellings[spelling], spelling)),
-        mentions=[
+    return {
+        "name": name,
+        "type": key.type,
+        "aliases": sorted(spellings.keys() - {name}, key=lambda spelling: (-spellings[spelling], spelling)),
+        "mentions": [
             {"document": source.document, "start": start, "end": end}
             for source, thing in parts
             for start, end in thing["mentions"]
         ],
-        evidence=list(quotes)[:QUOTES_OF_A_NODE],
-    )
-    return node
+        "evidence": list(quotes)[:QUOTES_OF_A_NODE],
+    }
 
 
 def _add_edges(graph: MultiDiGraph, ways: dict[tuple[str, str], list[_Said]]) -> None:
@@ -84,7 +91,7 @@ def _add_edges(graph: MultiDiGraph, ways: dict[tuple[str, str], list[_Said]]) ->
     everything = [said for each in ways.values() for said in each]
     is_symmetric = any(statement["symmetric"] for _, statement in everything)
     if is_symmetric:
-        ways = {max(ways, key=lambda ends: max(statement["score"] for _, statement in ways[ends])): everything}
+        ways = {max(sorted(ways), key=lambda ends: max(statement["score"] for _, statement in ways[ends])): everything}
     for (head, tail), each in ways.items():
         ranked = sorted(each, key=lambda said: -said[1]["score"])
         places = {(source.document, statement["quote"]): source for source, statement in ranked}

@@ -55,7 +55,8 @@ class _Usage:
 
     def __init__(self, documents: Sequence[Sequence[_Named]]) -> None:
         fuller: defaultdict[Key, Counter[Key]] = defaultdict(Counter)
-        self._names = {key: name for things in documents for thing in things for key, name in thing.names.items()}
+        everything = (pair for things in documents for thing in things for pair in thing.names.items())
+        self._names = dict(sorted(everything, key=lambda pair: (pair[1].is_capitals, pair[1].whole)))
         self._company: defaultdict[Key, set[Key]] = defaultdict(set)
         for things in documents:
             company = _company(things)

@@ -28,7 +28,7 @@ def scripted_builder(monkeypatch):
             document = findings.Document.from_dict(value | {"relations": None}) if is_given else value
             text = document.text
             if is_coref:
-                return replace(document, clusters=[[replace(find(text, w), score=0.8) for w in c] for c in chains])
+                return replace(document, clusters=[cluster(text, chain) for chain in chains])
             if not is_given:
                 matches = ((label, m) for label, pattern in types.items() for m in re.finditer(pattern, text))
                 return replace(document, entities=[Span(*m.span(), label, 0.9) for label, m in matches])
@@ -50,6 +50,13 @@ def scripted_builder(monkeypatch):
         return build_graph(texts, list(types), relations, model=tiny_named(), coref=tiny_coref(), **options)
 
     return build
+
+
+def cluster(text, chain):
+    """A chain lists the words of its mentions, or is a pattern that matches them all."""
+    if isinstance(chain, re.Pattern):
+        return [Span(*match.span(), score=0.8) for match in chain.finditer(text)]
+    return [replace(find(text, words), score=0.8) for words in chain]
 
 
 def read_graphml(path):
