@@ -68,7 +68,8 @@ def _declare_keys(root: ElementTree.Element, tag: str, items: Sequence[Mapping[s
     for number, name in enumerate(dict.fromkeys(name for item in items for name in item)):
         values = [item[name] for item in items if item.get(name) is not None]
         kind = next(kind for kind, fits in _GRAPHML_TYPES.items() if all(isinstance(each, fits) for each in values))
-        token = re.sub(r"[^\w.:-]", "_", str(name))  # The schema allows no space in a name either.
+        # The schema allows only these characters in a name too.
+        token = "".join(c if c.isalpha() or c.isdecimal() or c in ".:-" else "_" for c in str(name)) or "_"
         keys[name] = f"{tag}_{name if token == name else number}"
         ElementTree.SubElement(root, "key", {"id": keys[name], "for": tag, "attr.name": token, "attr.type": kind})
     return keys
@@ -108,7 +109,7 @@ def _write_table(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[A
 
 
 def _cell(value: Any) -> Any:
-    """Neo4j wants a cell on one line. Gephi takes a backslash for an escape, as Neo4j can between quotes."""
+    """Neo4j wants a cell on one line. Gephi takes a backslash for an escape, so it is doubled."""
     if not isinstance(value, str):
         return value
     return formula_safe(_as_text(" ".join(value.split()))).replace("\\", "\\\\")

@@ -47,12 +47,12 @@ def as_neo4j_reads(row):
 
 
 def test_graphml_keeps_the_rules_of_its_schema(graph, tmp_path):
-    graph.nodes["Zoë Berg"]["page rank"] = 0.5
+    graph.nodes["Zoë Berg"].update({"page rank": 0.5, "m²": 2, "": 1})
     root = ElementTree.parse(write_graph(graph, tmp_path / "g.graphml")[0]).getroot()
     *keys, body = root
     ids = [item.get("id") for item in (*keys, *body)]
     assert len(ids) == len(set(ids))
-    assert all(re.fullmatch(r"[\w.:-]+", each) for each in (*ids, *(key.get("attr.name") for key in keys)))
+    assert all(re.fullmatch(r"[A-Za-z0-9_.:-]+", each) for each in (*ids, *(key.get("attr.name") for key in keys)))
     declared = {key.get("id"): key.get("for") for key in keys}
     assert all(item.tag.endswith(declared[data.get("key")]) for item in body for data in item)
     # Gephi takes `d3` and `d7` for labels.
