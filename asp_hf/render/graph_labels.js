@@ -106,7 +106,9 @@ function spotsFor(item) {
   if (isEdge(item)) return [0.5, 0.6, 0.4, 0.7, 0.3].map((share) => ({ share }));
   const others = item.edges.map((edge) => (edge.head === item ? edge.tail : edge.head));
   const cosine = (other, { x, y }) => ((other.x - item.x) * x + (other.y - item.y) * y) / distance(other, item) || 0;
-  const cost = (side) => others.reduce((sum, other) => sum + Math.max(0, cosine(other, side) + 0.2), Math.abs(side.x) / 2);
+  // One edge straight through the name, whose arrow it would hide, is worse than several that pass near it.
+  const hidden = (other, side) => Math.max(0, cosine(other, side) + 0.2) ** 4;
+  const cost = (side) => others.reduce((sum, other) => sum + hidden(other, side), Math.abs(side.x) / 4);
   return (item.spots ??= SIDES.map((side) => ({ side, gap: 0, cost: cost(side) })).sort((a, b) => a.cost - b.cost));
 }
 
