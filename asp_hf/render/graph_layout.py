@@ -100,7 +100,7 @@ def _choose_pivots(lengths: csr_array) -> tuple[np.ndarray, np.ndarray]:
 
 def _first_guess(distances: np.ndarray, pivots: np.ndarray) -> np.ndarray:
     """Classical scaling of the distances to the pivots, with the longer axis across."""
-    squares = distances**2
+    squares: np.ndarray = distances**2
     centred = squares - squares.mean(axis=0) - squares.mean(axis=1, keepdims=True) + squares.mean()
     _, strengths, axes = np.linalg.svd(centred, full_matrices=False)
     positions = axes[:2].T * np.sqrt(strengths[:2])
@@ -150,7 +150,7 @@ def _pack(positions: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
     sizes = np.array([np.ptp(positions[nodes], axis=0) for nodes in members])
     boxes = np.ceil((sizes + 1.5) * _PACKING_CELLS_PER_UNIT).astype(int)
     width = max(boxes[:, 0].max(), int(np.sqrt(boxes.prod(axis=1).sum() * _PAGE_ASPECT / _STRETCH)))
-    skyline = np.zeros(width, dtype=int)
+    skyline: np.ndarray = np.zeros(width, dtype=int)
     for index in np.argsort(-boxes.prod(axis=1), kind="stable"):
         nodes, (across, down) = members[index], boxes[index]
         tops = sliding_window_view(skyline, across).max(axis=1)
