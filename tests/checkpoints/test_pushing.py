@@ -43,7 +43,7 @@ def test_training_pushes_the_model_alone(hub, backbone, tmp_path, strategy):
     push(backbone, tmp_path, hub_strategy=strategy)
     files = hub.repositories["org/ships"]
     assert {"model.safetensors", "modeling_asp.py", "tokenizer.json"} <= files.keys()
-    assert {name.rpartition(".")[2] for name in files} == {"safetensors", "py", "json", "md"}
+    assert {name.rpartition(".")[2] for name in files} == {"safetensors", "py", "json", "md", "txt"}
     assert not [name for name, data in files.items() if TOKEN.encode() in data or bytes(tmp_path.parent) in data]
     assert b'model="org/ships"' in files["README.md"]
 
