@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tomllib
 
 import pytest
 from corpora import ROOT
@@ -24,6 +25,16 @@ from asp_hf.checkpoints.catalogue import CATALOGUE
 for name in CATALOGUE:
     print(asp_hf.pipeline(name).task)
 """
+USERS_OF_LIBRARIES = [
+    "checkpoints/test_pushing.py",
+    "checkpoints/test_released.py",
+    "formats/test_formats_datasets.py",
+    "graph/test_graph.py",
+    "metrics/test_metrics.py",
+    "render/test_render_graph.py",
+    "render/test_render_terminal.py",
+    "training/test_trainer.py",
+]
 
 
 @pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
@@ -48,3 +59,15 @@ def test_an_installed_copy_predicts(source, tmp_path):
         }
     else:  # The large models download 3 GB.
         assert python("-c", EVERY_NAME, PYTHONPATH="site").split() == [model.task for model in CATALOGUE.values()]
+
+
+@pytest.mark.slow
+def test_the_lowest_versions_that_are_declared_work(tmp_path):
+    """They come first on the path, before the installed ones. torch, which is too large for that, is pinned in CI."""
+    dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    floors = [each.replace(">=", "==") for each in dependencies if ">=" in each and not each.startswith("torch")]
+    install = ["pip", "install", "--no-deps", "--no-compile", "--target", tmp_path]
+    subprocess.run([sys.executable, "-m", *install, *floors], check=True)
+    variables = {"PYTHONPATH": str(tmp_path), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}  # Those of the installed versions.
+    tests = ["pytest", "-p", "xdist", "-n0", "-q", *(f"tests/{name}" for name in USERS_OF_LIBRARIES)]
+    subprocess.run([sys.executable, "-m", *tests], cwd=ROOT, env=os.environ | variables, check=True)

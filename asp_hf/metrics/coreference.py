@@ -64,11 +64,13 @@ def _ceaf_e(overlaps: _Overlaps) -> Counts:
 
 def _best_pairing(similarity: dict[tuple[int, int], float]) -> Iterable[tuple[int, int]]:
     """Solved on a sparse graph, because a book has thousands of clusters and nearly all pairs of them share nothing."""
+    import numpy as np
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
     rows, columns = (max(indices) + 1 for indices in zip(*similarity, strict=True))
     # The solver pairs every row and takes a weight of 0 for no edge. Hence a spare column for each row, and the 1.
     edges = similarity | {(row, columns + row): 0.0 for row in range(rows)}
-    graph = csr_array(([1 + weight for weight in edges.values()], tuple(zip(*edges, strict=True))))
+    places = np.array(list(edges), dtype=np.int32).T  # The solver of SciPy 1.13 takes no wider indices.
+    graph = csr_array(([1 + weight for weight in edges.values()], tuple(places)))
     return zip(*min_weight_full_bipartite_matching(graph, maximize=True), strict=True)
