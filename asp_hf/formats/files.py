@@ -57,6 +57,19 @@ def find_files(path: Path, options: Options) -> tuple[list[FilePath], list[FileP
     return [sibling(path, ".ann") or path] if options.format == "brat" else [path], []
 
 
+def unannotated(files: list[FilePath], options: Options) -> set[str]:
+    """The plain texts among brat's files that have no `.ann` file, and would pass for texts with nothing to find."""
+
+    def is_plain(path: FilePath) -> bool:
+        with suppress(DataError), without_warnings(), open_text(path, options) as file:
+            return recognise(file) is None
+        return False
+
+    if options.purpose == "texts" or not any(_suffix(path) == ".ann" for path in files):
+        return set()
+    return {str(path) for path in files if _suffix(path) == ".txt" and is_plain(path)}
+
+
 def files_read_from(path: Path, options: Options) -> list[Path]:
     """Every file on disk that reading `path` would open."""
     files = [file for file in find_files(path, options)[0] if isinstance(file, Path)] if path.is_dir() else [path]

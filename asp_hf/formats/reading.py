@@ -13,7 +13,7 @@ from ..processing.document import DataError, Document
 from .catalogue import FORMATS
 from .detection import RECORD_FORMATS, detect_file, detect_record
 from .doubts import Purpose, Quotes, Warnings
-from .files import find_files
+from .files import find_files, unannotated
 from .ids import FileName, distinct_ids, names_of
 from .limits import check_size
 from .records import Record, RowNumber
@@ -69,7 +69,9 @@ def read_documents(
         log_warnings(str(source), Counter({f"stray files skipped ({names})": len(strays)}))
     if not files:
         raise DataError(f"{source}: the folder has no files to read")
-    return _read_files(files, Path(source), options)
+    waiting = unannotated(files, options)
+    log_warnings(str(source), Counter({"texts without an .ann file skipped": len(waiting)}))
+    return _read_files([path for path in files if str(path) not in waiting], Path(source), options)
 
 
 def _read_files(files: list[FilePath], root: Path, options: Options) -> Iterator[Document]:

@@ -22,9 +22,10 @@ def test_class_labels_name_the_tags():
         assert [document.entities for document in read_documents(dataset)] == [ENTITIES]
 
 
-def test_unnamed_tags_get_no_invented_names():
+@pytest.mark.parametrize("kind", [int, str])
+def test_unnamed_tags_get_no_invented_names(kind):
     with pytest.raises(DataError, match="the numbers in 'ner_tags' have no names"):
-        list(read_documents(Dataset.from_dict({"tokens": [WORDS], "ner_tags": [[1, 2, 0, 5]]})))
+        list(read_documents(Dataset.from_dict({"tokens": [WORDS], "ner_tags": [[*map(kind, (1, 2, 0, 5))]]})))
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,21 @@ def test_a_task_that_nobody_annotated_is_a_text_but_no_negative_example(read, tm
     assert as_documents(tmp_path / "b.json") == []
 
 
+def test_nor_is_a_prodigy_task_without_an_answer(read):
+    waiting = {"text": "Bo left.", "_input_hash": 1}
+    done = {"text": "Rain fell.", "_input_hash": 2, "answer": "accept"}
+    assert texts(read("a.jsonl", lines(waiting, done))) == ["Rain fell."]
+    assert texts(read("a.jsonl", lines(waiting, done), purpose="texts")) == ["Bo left.", "Rain fell."]
+
+
+def test_nor_is_a_text_without_its_brat_file(read, caplog):
+    files = {"a.txt": "Ana left.", "a.ann": "T1\tPER 0 3\tAna\n", "b.txt": "Bo left."}
+    archive = zipped(files | {"c.txt": "Rain fell.", "c.ann": "", "d.txt": "[Di|PER] left."})
+    assert texts(read("a.zip", archive)) == ["Ana left.", "Rain fell.", "Di left."]
+    assert "texts without an .ann file skipped: 1" in caplog.text
+    assert "Bo left." in texts(read("a.zip", archive, purpose="texts"))
+
+
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
@@ -124,7 +139,9 @@ def test_a_spare_comma_after_a_row_is_nothing(read, rows):
     assert texts(read("a.csv", f"id,text,note\n{rows}\n")) == ["Ana", "Bo"]
 
 
-@pytest.mark.parametrize(("separator", "ids"), [("\t", "1234"), ("\t", "abcd"), (";", "1234")])
+@pytest.mark.parametrize(
+    ("separator", "ids"), [("\t", "1234"), ("\t", "abcd"), (";", "1234"), (";", ["T-08", "T-09", "T-10", "T-11"])]
+)
 @pytest.mark.parametrize("last", ['The screen is 6"', 'We come back in May."'])
 def test_a_quotation_over_several_rows_swallows_none(read, separator, ids, last):
     written = ['"Great phone, said Ana.', "Bo left Oslo.", last, "Cy ran."]

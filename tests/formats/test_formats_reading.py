@@ -244,7 +244,8 @@ def test_a_folder_is_read_in_order_without_its_clutter(tmp_path):
     (tmp_path / "a").mkdir()
     for name, content in files.items():
         (tmp_path / name).write_text(content)
-    assert [(each.id, len(each.entities)) for each in read_documents(tmp_path)] == [("z", 0), ("b", 2)]
+    documents = read_documents(tmp_path, purpose="texts")
+    assert [(each.id, len(each.entities)) for each in documents] == [("z", 0), ("b", 2)]
     assert [each.text for each in read_documents(tmp_path, format="text")] == ["Hi.", TEXT]
 
 

@@ -80,8 +80,8 @@ def parse_ontonotes(record: Record) -> Iterator[Document]:
 
 def _named_tags(record: Record, key: str) -> list[str]:
     tags = record.list_of(key)
-    if not all(isinstance(tag, str) for tag in tags):
-        raise DataError(f"the numbers in {key!r} have no names; store the tags as strings, or cast them to ClassLabel")
+    if not all(isinstance(tag, str) and not tag.isdigit() for tag in tags):
+        raise DataError(f"the numbers in {key!r} have no names; store the tags' names, or cast them to ClassLabel")
     return tags
 
 

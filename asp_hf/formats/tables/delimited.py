@@ -18,6 +18,7 @@ SUFFIXES = (".csv", ".tsv", ".tab")
 _SEPARATORS = "\t,;|"
 _SHORT_CELLS = re.compile(r"[^\t,;|]{0,40}+(?:[\t,;|][^\t,;|]{0,40}+)++")
 _MARKDOWN_FENCE = re.compile(r"```++\w*+\s*+")
+_NUMBERED_ID = re.compile(r"(?P<prefix>\S{0,40}?)(?P<number>\d{1,18})")
 _ONE_COLUMN = "\0"  # No text has this character.
 
 
@@ -138,7 +139,8 @@ def _are_whole_rows(lines: list[Line], separator: str) -> bool:
     rows = [line.text.split(separator) for line in lines if line.text.strip()] if lines[1:] else []
     if len(rows) < 2 or not all(cells[1:] for cells in rows):
         return False
-    ids = [int(cells[0]) for cells in rows if re.fullmatch(r"\d{1,18}", cells[0])]
+    found = [match for cells in rows if (match := _NUMBERED_ID.fullmatch(cells[0]))]
+    ids = [int(match["number"]) for match in found if match["prefix"] == found[0]["prefix"]]
     if len(ids) == len(rows) and (separator == "\t" or ids == list(range(ids[0], ids[0] + len(ids)))):
         return _holds_separator(lines, separator)
     is_even = len(set(map(len, rows))) == 1 and not (rows[0][0].isdigit() and len(ids) < len(rows))

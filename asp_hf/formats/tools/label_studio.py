@@ -8,6 +8,7 @@ from ...processing.document import DataError, Document
 from ..offsets import Mark
 from ..records import Record
 from ..standoff import Standoff
+from .tasks import annotated
 
 _ADDRESS = re.compile(r"(?:(?:https?|s3|gs|azure-blob)://|/data/(?:upload|local-files)/)\S+")
 
@@ -43,28 +44,13 @@ def parse(record: Record) -> Iterator[Document]:
 def merge(parsed: Iterable[tuple[Record, Document]]) -> Iterator[Document]:
     """Of the records of one task, keep the first."""
     seen = set()
-    for record, document in _annotated(parsed):
+    for record, document in annotated(parsed, _is_annotated):
         task = (document.id, hash(document.text))
         if task in seen and document.id is not None and not _is_full(record):
             record.warnings["further annotations of the same task skipped"] += 1
         else:
             seen.add(task)
             yield document
-
-
-def _annotated(parsed: Iterable[tuple[Record, Document]]) -> Iterator[tuple[Record, Document]]:
-    """A task that nobody annotated would pass for a text with nothing to find. A file of only such is one of texts."""
-    waiting, has_labels = [], False
-    for record, document in parsed:
-        purpose, is_annotated = record.warnings.purpose, _is_annotated(record)
-        has_labels = has_labels or is_annotated or purpose == "gold"
-        if is_annotated or purpose == "texts":
-            yield record, document
-        else:
-            waiting.append((record, document))
-        while has_labels and waiting:
-            waiting.pop()[0].warnings["tasks that nobody annotated skipped"] += 1
-    yield from waiting
 
 
 def _is_annotated(record: Record) -> bool:

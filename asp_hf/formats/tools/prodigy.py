@@ -8,6 +8,7 @@ from ...processing.document import DataError, Document, Relation, type_in
 from ..offsets import Mark
 from ..records import Record
 from ..standoff import Standoff, read_mark
+from .tasks import annotated
 
 
 def recognises(record: Record) -> bool:
@@ -39,7 +40,7 @@ def parse(record: Record) -> Iterator[Document]:
 def merge(parsed: Iterable[tuple[Record, Document]]) -> Iterator[Document]:
     """Join the tasks that share an `_input_hash`, as Prodigy does. They may lie far apart, so they wait for the end."""
     groups: dict[Hashable, list[Document]] = {}
-    for number, (record, document) in enumerate(parsed):
+    for number, (record, document) in enumerate(annotated(parsed, _is_annotated)):
         shared = record.identifier("_input_hash")
         if shared is None and not groups:
             yield document
@@ -48,6 +49,10 @@ def merge(parsed: Iterable[tuple[Record, Document]]) -> Iterator[Document]:
         record.warnings["tasks merged with an earlier one of the same text"] += bool(group)
         group.append(document)
     yield from map(_union, groups.values())
+
+
+def _is_annotated(record: Record) -> bool:
+    return record.first_present("answer", "spans", "relations") is not None
 
 
 def _union(documents: list[Document]) -> Document:
