@@ -3,7 +3,7 @@
 import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -32,10 +32,7 @@ class ParquetRows:
     def __init__(self, files: Sequence[FilePath], options: Options, layers: Sequence[str] = ()) -> None:
         self.files, self.options, self.layers = files, options, layers
         self._waiting: deque[tuple[pa.Table, list[bool]]] = deque()
-        try:
-            self.schema = pa.unify_schemas(list(map(self._schema_of, files)), promote_options="permissive")
-        except pa.ArrowException as error:
-            raise DataError(f"the columns of {files[0]} and the other files do not fit together: {error}") from None
+        self._schema = pa.schema([])
 
     def digest(self) -> str:
         digest = hashlib.sha256()
@@ -46,35 +43,48 @@ class ParquetRows:
 
     def documents(self, keep: bool = True) -> Iterator[Document]:
         """A missing text is an empty one. With `keep`, the rows wait in memory until `joined` takes them."""
+        readable = []
         for path in self.files:
-            first = 0
-            for name, batch in self._batches(path):
-                rows = range(batch.num_rows)
-                found = [self._document(batch, name, row, f"{path}, row {first + row}") for row in rows]
-                if keep:
-                    self._waiting.append((batch, [document is not None for document in found]))
-                yield from (document or Document("") for document in found)
-                first += batch.num_rows
+            with skippable():
+                self._add_columns_of(path)
+                readable.append(path)
+        for path in readable:
+            with skippable(rest_of_file=True):
+                yield from self._documents_of(path, keep)
 
     def joined(self, results: Iterator[Any], types: pa.Schema) -> Iterator[pa.Table]:
         """An empty table with the schema, and then the rows. One that was skipped has nulls as its results."""
-        names = free_names(types.names, self.schema.names)
+        results = chain(list(islice(results, 1)), results)  # The columns are known once the reading has begun.
+        names, empty = free_names(types.names, self._schema.names), self._schema.empty_table()
 
         def join(batch: pa.Table, found: Iterable[dict[str, Any]]) -> pa.Table:
-            batch = pa.concat_tables([self.schema.empty_table(), batch], promote_options="permissive")
+            batch = pa.concat_tables([empty, batch], promote_options="permissive")
             for name, column in zip(names, pa.Table.from_pylist(list(found), types).columns, strict=True):
                 batch = batch.append_column(name, column)
             return batch
 
-        yield join(self.schema.empty_table(), [])
+        yield join(empty, [])
         for first in results:
             batch, are_read = self._waiting.popleft()
             found = [first, *islice(results, batch.num_rows - 1)]
             yield join(batch, (as_columns(each) if ok else {} for each, ok in zip(found, are_read, strict=True)))
 
-    def _schema_of(self, path: FilePath) -> pa.Schema:
+    def _add_columns_of(self, path: FilePath) -> None:
         with open_text(path, self.options) as file, parquet.opened(file) as source:
-            return _with_partitions(source.schema_arrow.empty_table(), path).schema
+            schema = _with_partitions(source.schema_arrow.empty_table(), path).schema
+        try:
+            self._schema = pa.unify_schemas([self._schema or schema, schema], promote_options="permissive")
+        except pa.ArrowException as error:
+            raise DataError(f"{path}: its columns do not fit those of the files before it: {error}") from None
+
+    def _documents_of(self, path: FilePath, keep: bool) -> Iterator[Document]:
+        first = 0
+        for name, batch in self._batches(path):
+            found = [self._document(batch, name, row, f"{path}, row {first + row}") for row in range(len(batch))]
+            if keep:
+                self._waiting.append((batch, [document is not None for document in found]))
+            yield from (document or Document("") for document in found)
+            first += len(batch)
 
     def _batches(self, path: FilePath) -> Iterator[tuple[str, pa.Table]]:
         """Each with the name of its text column."""

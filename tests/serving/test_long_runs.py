@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from datasets import Dataset
+from office_files import pdf
 from pipelines import nearly
 from pyarrow import parquet
 from tiny import TEXTS as SENTENCES
@@ -168,6 +169,13 @@ def test_given_spans_come_from_their_column(command, model):
     assert [span["word"] for span in parquet.read_table("found.parquet")["predicted_entities"][0].as_py()] == ["left"]
 
 
+def test_a_finding_in_a_pdf_says_its_page_in_parquet(command, model):
+    Path("a.pdf").write_bytes(pdf("", "\n".join(SENTENCES)))
+    assert command("predict", model, "a.pdf", "--output", "a.parquet")[0] == 0
+    (row,) = parquet.read_table("a.parquet").to_pylist()
+    assert (row["id"], {span["page"] for span in row["entities"]}) == ("a.pdf", {2})
+
+
 def test_a_skipped_parquet_row_stays_without_results(command, model, caplog):
     write_rows("rows.parquet", [b"Ana", b"Jos\xe9", b"Bo"])
     arguments = ("predict", model, "rows.parquet", "--output", "found.parquet")
@@ -175,6 +183,19 @@ def test_a_skipped_parquet_row_stays_without_results(command, model, caplog):
     assert command(*arguments, "--skip-bad")[0] == 0
     assert parquet.read_table("found.parquet")["entities"].is_null().to_pylist() == [False, True, False]
     assert caplog.text.count("skipped rows.parquet, row 1") == 1
+
+
+def test_a_bad_shard_is_named_or_skipped(command, model, caplog):
+    write_rows("rows/a.parquet", TEXTS[:2])
+    Path("rows/b.parquet").write_bytes(Path("rows/a.parquet").read_bytes()[:-9])
+    Path("rows/c.parquet").touch()
+    write_rows("rows/d.parquet", TEXTS[:1], id=["no number"])
+    write_rows("rows/e.parquet", TEXTS[2:3])
+    arguments = ("predict", model, "rows", "--output", "found.parquet")
+    assert "b.parquet: this is not a readable" in command(*arguments)[2]
+    assert command(*arguments, "--skip-bad")[0] == 0
+    assert parquet.read_table("found.parquet")["text"].to_pylist() == TEXTS[:3]
+    assert [caplog.text.count(f"skipped rows/{name}.parquet") for name in "bcd"] == [1, 1, 1]
 
 
 def test_skip_bad_lists_each_file_and_record_and_keeps_the_rest(command, model, caplog):
