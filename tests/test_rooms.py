@@ -67,7 +67,8 @@ def test_the_dependencies_are_what_is_imported():
     extras = [each for extra, each in project["optional-dependencies"].items() if extra != "dev"]
     modules = {name.partition(".")[0] for file in FILES for name in imports(file)} - sys.stdlib_module_names
     owners = packages_distributions()
-    imported = names(owners[module][0] for module in modules - {"asp_hf"})
+    neighbours = {"langchain_neo4j", "llama_index", "presidio_analyzer"}  # Their extras are not part of `dev`.
+    imported = names(owners[module][0] for module in modules - {"asp_hf"} - neighbours)
     assert imported - names(name for extra in extras for name in extra) == names(project["dependencies"])
 
 
