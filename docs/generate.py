@@ -14,7 +14,7 @@ from asp_hf.training.settings import GROUPS
 PUBLIC = {
     "asp_hf": """pipeline load load_adapters predict build_graph write_graph read_graph remove_documents find_nodes
         resolve_pronouns train prepare_model fit_draft_head
-        Document Document.from_words Document.from_dict Document.to_dict Document.text_of Span Relation
+        Document Document.from_words Document.from_dict Document.to_dict Document.text_of Span Relation Event Argument
         BatchPredictor DataError ASPConfig ASPForStructuredPrediction ASPForStructuredPrediction.from_pretrained
         ASPForStructuredPrediction.from_backbone ASPForStructuredPrediction.generate ASPForStructuredPrediction.forward
         ASPForStructuredPrediction.save_pretrained ASPForStructuredPrediction.push_to_hub ASPProcessor

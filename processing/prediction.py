@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .aliases import Aliases, read_aliases
 from .document import Document, Span
+from .event_finding import EventFinder
 from .event_links import links_as_events
-from .inputs import Input, each_input
+from .inputs import Input, each_input, own_labels
 from .questions import NamedLabels, Question, as_words
 from .rounds import Request, answer_in_rounds, with_spans
-from .verification import LEAST_PROPOSAL, verify_relations
+from .templates import Template, read_templates, with_slot_types
+from .verification import LEAST_PROPOSAL, ask, verify_relations
 
 if TYPE_CHECKING:
     from .processing_asp import ASPProcessor
@@ -30,6 +33,7 @@ def predict(
     batch_size: int = 16,
     labels: NamedLabels | None = None,
     relations: NamedLabels | None = None,
+    events: Mapping[str, str] | None = None,
     threshold: float | None = None,
     verify: bool | None = None,
     aliases: Aliases | None = None,
@@ -41,7 +45,8 @@ def predict(
     Args:
         labels: The types of entity to find, for a model that reads them by name. A mapping gives each a description.
         relations: Likewise. A mapping may also give `(head type, tail type)` or `(head type, description, tail type)`.
-        threshold: The least score of an entity, a relation or a mention. Given spans always stay. Below 0.5, a
+        events: A template for each type of event, as in `{"deal": "{buyer:company} acquired {target:company}"}`.
+        threshold: The least score of an entity, a relation, an event or a mention. Given spans stay. Below 0.5, a
             second reading looks for more entities.
         verify: Whether a verifier decides which of the proposed relations the text states. By default it does for
             a model that has one, such as `open`, except for the relations that you trained it on.
@@ -52,15 +57,30 @@ def predict(
     if threshold is not None and not 0 <= threshold <= 1:
         raise ValueError(f"The threshold is a probability, from 0 to 1, not {threshold}.")
     decoding = {"aliases": read_aliases(aliases), "separate_names": separate_names}
-    reader = _Reader(model, processor, threshold, verify, decoding, options | {"batch_size": batch_size})
+    templates = read_templates(events)
+    reader = _Reader(model, processor, threshold, verify, decoding, options | {"batch_size": batch_size}, templates)
     labels, relations = (list(names) if isinstance(names, Iterator) else names for names in (labels, relations))
     for group in in_groups(each_input(inputs), batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
-        yield from reader([(value, processor.question(value, labels, relations)) for value in group])
+        yield from reader([(value, question_for(processor, value, labels, relations, templates)) for value in group])
+
+
+def question_for(
+    processor: "ASPProcessor", value: Any, labels: Any, relations: Any, templates: Sequence[Template]
+) -> Question | None:
+    """What is asked of an input: what the caller names, and the types of the templates' slots."""
+    if not templates:
+        return processor.question(value, labels, relations)
+    if not processor.named_labels or processor.task != "ere":
+        raise ValueError("Events from templates need a model that reads labels and relations by name, such as `open`.")
+    own = own_labels(value)
+    labels, relations = own.get("labels", labels), own.get("relations", relations)
+    labels = with_slot_types(processor.entity_labels if labels is None else labels, templates)
+    return processor.question("", labels, relations)
 
 
 @dataclass
 class _Reader:
-    """The stages of prediction: spans and proposed links, further spans for a low threshold, and the verifier.
+    """The stages of prediction: spans and proposed links, further spans for a low threshold, the verifier, and events.
 
     Attributes:
         decoding: The options of the processor's `batch_decode`.
@@ -73,6 +93,7 @@ class _Reader:
     verify: bool | None
     decoding: dict[str, Any]
     options: dict[str, Any]
+    templates: Sequence[Template] = ()
 
     def __call__(self, requests: Sequence[Request]) -> list[Document]:
         threshold, wordings = self.threshold, [self._to_verify(question) for _, question in requests]
@@ -84,18 +105,30 @@ class _Reader:
         if threshold:
             pairs = zip(requests, documents, strict=True)
             documents = [each if self._has_spans(value) else _above(threshold, each) for (value, _), each in pairs]
+        least = _EVEN if threshold is None else threshold
         if verifies:
-            precision = self.options.get("precision") or self.model.precision
-            verify_relations(self.model, documents, wordings, _EVEN if threshold is None else threshold, precision)
+            verify_relations(self.model, documents, wordings, least, self._precision)
         config = self.model.config
         if config.event_labels:
             documents = [links_as_events(each, config.event_labels, config.role_labels) for each in documents]
+        if self.templates:
+            judge = partial(ask, self.model, precision=self._precision) if self._has_verifier else None
+            finder = EventFinder(self.templates, self._answer, judge, least)
+            finder(documents, [question for _, question in requests], [self._has_spans(value) for value, _ in requests])
         return documents
+
+    @property
+    def _precision(self) -> str:
+        return self.options.get("precision") or self.model.precision
+
+    @property
+    def _has_verifier(self) -> bool:
+        return bool(self.model.config.verifier if self.verify is None else self.verify)
 
     def _to_verify(self, question: Question | None) -> dict[str, str]:
         """The words of each relation that the verifier decides."""
         config = self.model.config
-        if not (config.verifier if self.verify is None else self.verify):
+        if not self._has_verifier:
             return {}
         asked = question.relations if question else {label: as_words(label) for label in config.relation_labels}
         trusted = config.role_labels + ([] if self.verify else config.trusted_relations)  # A role makes no claim.

@@ -35,7 +35,7 @@ def verify_relations(
         wordings: For each document, the words of the relations to verify. Any other keeps its score.
     """
     questions = [dict(_questions(*each, threshold)) for each in zip(documents, wordings, strict=True)]
-    verdicts = _ask(model, {question for each in questions for question in each.values()}, precision)
+    verdicts = ask(model, {question for each in questions for question in each.values()}, precision)
     for document, words, asked in zip(documents, wordings, questions, strict=True):
         scored = [link for link in document.relations if link.type not in words]
         scored += [replace(link, score=_weigh(link, verdicts[question])) for link, question in asked.items()]
@@ -83,7 +83,7 @@ def _premise(text: str, sentences: Sentences, *ends: Span) -> str:
     )
 
 
-def _ask(model: Any, questions: set[str], precision: str) -> dict[str, float]:
+def ask(model: Any, questions: set[str], precision: str) -> dict[str, float]:
     """The log-odds of a yes to each question."""
     ordered, verdicts = sorted(questions, key=lambda question: (len(question), question)), []
     for first in range(0, len(ordered), _BATCH_SIZE):

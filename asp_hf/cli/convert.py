@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from io import StringIO, TextIOWrapper
 from pathlib import Path
 from typing import Any
@@ -39,18 +39,18 @@ def output_format(path: str | None, named: str | None) -> str:
     return named or default_format(path)
 
 
-def write_output(documents: Iterable[Document], path: str | None, format: str) -> None:
+def write_output(documents: Iterable[Document], path: str | None, format: str, roles: Sequence[str] = ()) -> None:
     """Write to a file or else to standard output, and say what the format could not hold."""
     if path is None and isinstance(sys.stdout, TextIOWrapper):
         # Redirected output is a data file, so it must not depend on the locale.
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    for what, count in write_documents(documents, path or sys.stdout, format).items():
+    for what, count in write_documents(documents, path or sys.stdout, format, roles=roles).items():
         print(f"{format} cannot hold {what}: {count}", file=sys.stderr)
 
 
 def _is_reversible(path: Path, documents: list[Document], format: str, encoding: str | None) -> bool:
     """Whether converting a file in place destroys nothing: its documents hold all of it, and `format` all of them."""
-    if format in ("csv", "tsv", "brat") or write_documents(documents, StringIO(), format):
+    if format.endswith(("csv", "tsv", "brat")) or write_documents(documents, StringIO(), format):
         return False
     try:
         with open_text(path, Options(encoding=encoding)) as file:

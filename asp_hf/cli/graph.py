@@ -7,7 +7,7 @@ from typing import Any
 
 from ..graph.files import as_json, files_for, write_graph, write_page
 from .coreference import add_alias_option, given_aliases
-from .labels import add_label_options, as_mapping, named_relations
+from .labels import add_event_option, add_label_options, as_mapping, named_events, named_relations
 from .options import add_format_options, check_outputs
 from .predictor import MODEL_HELP, add_fast_option
 from .texts import add_text_options, count_texts, read_texts, sources
@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_fast_option(parser)
     add_alias_option(parser)
     add_label_options(parser, "the types of node; by default a general set, with relations")
+    add_event_option(parser)
     add_format_options(parser)
     parser.epilog = "With --labels and no --relations, an edge counts the sentences that two nodes share."
     parser.epilog += " With --update, the defaults are the settings that the graph was built with."
@@ -78,6 +79,7 @@ def _build(arguments: Namespace, has_texts: bool, journal: Path | None) -> Any:
     total = count_texts(arguments)
     given = {key: getattr(arguments, key) for key in ("labels", "threshold", "verify", "model")} | {
         "relations": named_relations(arguments.relations, arguments),
+        "events": named_events(arguments),
         "coref": False if arguments.coref == "none" else arguments.coref,
         "aliases": given_aliases(arguments),
         "names": as_mapping(arguments.names, "--names") or None,

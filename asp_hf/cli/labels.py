@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..processing.document import DataError
+from ..processing.templates import read_templates
 
 
 def add_label_options(parser: ArgumentParser, labels_help: str = "the types of entity to find") -> None:
@@ -26,6 +27,24 @@ def add_label_options(parser: ArgumentParser, labels_help: str = "the types of e
         metavar="RELATION=HEAD,TAIL",
         help="the types that a relation may join, as in founded=person,company; write | between several",
     )
+
+
+def add_event_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--events",
+        nargs="+",
+        action="extend",
+        type=_event,
+        metavar="TYPE=TEMPLATE",
+        help='the events to find, as in deal="{buyer:company} acquired {target:company} for {price:money}"',
+    )
+
+
+def named_events(arguments: Namespace) -> dict[str, str] | None:
+    """The events as `predict` takes them. A faulty template is refused here, before any model loads."""
+    events = as_mapping(arguments.events, "--events")
+    read_templates(events)
+    return events or None
 
 
 def named_relations(relations: Sequence[str] | None, arguments: Namespace) -> Any:
@@ -56,6 +75,13 @@ def _name(text: str) -> tuple[str, str]:
     if not equals:
         raise ArgumentTypeError(f"{text!r} is not LABEL=WORDS, as in Peop=person")
     return label, words
+
+
+def _event(text: str) -> tuple[str, str]:
+    name, equals, template = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f'{text!r} is not TYPE=TEMPLATE, as in deal="{{buyer}} acquired {{target}}", in quotes')
+    return name, template
 
 
 def _ends(text: str) -> tuple[str, list[list[str]]]:

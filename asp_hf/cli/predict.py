@@ -1,4 +1,4 @@
-"""Find entities, relations or coreference in files or in a text."""
+"""Find entities, relations, events or coreference in files or in a text."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from ..formats import WRITE_FORMATS, atomic_write
 from ..formats.text_file import Options, without_warnings
 from ..processing.document import Document
+from ..processing.templates import read_templates
 from .convert import TO_HELP, output_format, write_output
-from .labels import add_label_options, named_relations, warn_of_unused_names
+from .labels import add_event_option, add_label_options, named_events, named_relations, warn_of_unused_names
 from .long_run import as_pipeline, predictions_of
 from .options import add_format_options, check_outputs, reading_options
 from .predictor import MODEL_HELP, Predictor, add_decoding_options
@@ -28,26 +29,31 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--html", metavar="FILE", help="also write a page that shows the predictions")
     parser.add_argument("--resume", action="store_true", help="go on with the unfinished run for this --output, if any")
     add_label_options(parser)
+    add_event_option(parser)
     add_format_options(parser)
     add_decoding_options(parser)
 
 
 def run(arguments: Namespace) -> None:
-    format = _format(arguments)
-    check_outputs(
-        {"--output": arguments.output, "--html": arguments.html}, sources(arguments), models=[arguments.model]
-    )
+    format, events = _format(arguments), named_events(arguments)
+    file, folder = (None, arguments.output) if format == "brat" else (arguments.output, None)
+    check_outputs({"--output": file, "--html": arguments.html}, sources(arguments), models=[arguments.model])
+    check_outputs({"--output": folder}, sources(arguments), folders=True)
     from ..render import print_documents, render
 
     rows = _parquet_rows(arguments) if format == "parquet" else None
     total, digest = _read_ahead(arguments, rows)
     relations = named_relations(arguments.relations, arguments)
-    if arguments.labels:
-        warn_of_unused_names(arguments, [*arguments.labels, *(relations or ())])
+    slots = [slot for template in read_templates(events) for slot in template.slots]
+    if labels := [*(arguments.labels or ()), *(slot.type for slot in slots)]:
+        warn_of_unused_names(arguments, [*labels, *(relations or ())])
     predictor = Predictor(arguments)
+    if format in ("csv", "tsv") and (events or predictor.model.config.event_labels):
+        format = f"events-{format}"
+    named = {"labels": arguments.labels, "relations": relations, "events": events}
     is_main = predictor.ranks.is_main_process
     documents = with_skipping(rows.documents(keep=is_main), arguments) if rows else read_texts(arguments)
-    with predictions_of(predictor, documents, total, digest, labels=arguments.labels, relations=relations) as found:
+    with predictions_of(predictor, documents, total, digest, **named) as found:
         if not is_main:
             return
         if arguments.html:
@@ -57,7 +63,7 @@ def run(arguments: Namespace) -> None:
         elif sys.stdout.isatty() and not arguments.output and not arguments.to:
             print_documents(found)
         else:
-            write_output(found, arguments.output, format)
+            write_output(found, arguments.output, format, [slot.role for slot in slots])
         if arguments.html:
             with atomic_write(arguments.html) as page:
                 page.write(render(shown).html)
@@ -94,11 +100,11 @@ def _parquet_rows(arguments: Namespace) -> "ParquetRows | None":
 
 
 def _write_parquet(found: Iterator[Document], rows: "ParquetRows | None", predictor: Predictor) -> None:
-    from ..integrations.result_features import features
+    from ..integrations.result_features import result_types
     from ..serving.parquet_rows import plain_tables, write_parquet
 
-    pipeline = as_pipeline(predictor)
-    types = features[pipeline.task].arrow_schema
+    pipeline = as_pipeline(predictor, events=named_events(predictor.arguments))
+    types = result_types(pipeline)
     pairs = ((document, pipeline.postprocess(document, **pipeline.options)) for document in found)
     tables = rows.joined((result for _, result in pairs), types) if rows else plain_tables(pairs, types)
     write_parquet(tables, predictor.arguments.output)

@@ -5,7 +5,7 @@ import socket
 import sys
 from argparse import ArgumentParser, Namespace
 
-from .labels import add_label_options, named_relations
+from .labels import add_event_option, add_label_options, named_events, named_relations
 from .long_run import as_pipeline
 from .predictor import MODEL_HELP, Predictor, add_decoding_options
 
@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--max-bytes", type=int, default=1_000_000, metavar="N", help="the largest request (default: 1000000)")
     add("--max-queue", type=int, default=64, metavar="N", help="the most requests that may wait (default: 64)")
     add_label_options(parser, "the types of entity to find, where a request names none")
+    add_event_option(parser)
     add_decoding_options(parser)
 
 
@@ -38,8 +39,9 @@ def run(arguments: Namespace) -> None:
     with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP) as listener:
         _bind(listener, host, arguments.port)  # A port that is taken is found before the model loads.
         named = {"labels": arguments.labels, "relations": named_relations(arguments.relations, arguments)}
+        named["events"] = named_events(arguments)
         pipeline = as_pipeline(Predictor(arguments), **named)
-        if arguments.labels or not pipeline.model.config.named_labels:
+        if arguments.labels or arguments.events or not pipeline.model.config.named_labels:
             pipeline("Ana moved to Oslo.")  # A bad flag fails here, and not in each request.
         app = create_app(pipeline, token=token, max_bytes=arguments.max_bytes, max_queue=arguments.max_queue)
         listener.listen()

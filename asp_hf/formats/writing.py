@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,13 +12,14 @@ from ..processing.document import DataError, Document
 from .atomic import atomic_write
 from .catalogue import FORMATS, Writer
 from .compression import plain_name
-from .tables import findings
+from .tables import event_table, findings
 from .tools import brat_writing
 
 _WRITERS = {name: row.writer for name, row in sorted(FORMATS.items()) if row.writer}
 _WRITERS["tsv"] = Writer(partial(findings.write, separator="\t"), findings.HOLDS)
 FILE_FORMATS = tuple(_WRITERS)
-WRITE_FORMATS = (*FILE_FORMATS, "brat")
+_EVENT_TABLES = {"events-csv": ",", "events-tsv": "\t"}
+WRITE_FORMATS = (*FILE_FORMATS, *_EVENT_TABLES, "brat")
 _FORMAT_OF_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".conll2012": "conll2012"}
 _FORMAT_OF_SUFFIX |= dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll")
 _UNWRITABLE = (
@@ -40,14 +41,19 @@ Destination = str | os.PathLike[str] | TextIO
 
 
 def write_documents(
-    documents: Iterable[Document | Mapping[str, Any]], destination: Destination, format: str | None = None
+    documents: Iterable[Document | Mapping[str, Any]],
+    destination: Destination,
+    format: str | None = None,
+    *,
+    roles: Sequence[str] = (),
 ) -> Counter[str]:
     """Write documents as they come, to an open stream or to a file that appears only once it is whole.
 
     Args:
         documents: Documents, or the results of a pipeline with their text, as in `{"text": text, **ere(text)}`.
         format: One of `WRITE_FORMATS`. By default it is the one that the file's suffix names, or else `jsonl`.
-            `brat` makes a folder.
+            `brat` makes a folder, and `events-csv` a table with a row for each event.
+        roles: The first columns of roles in a table of events. Any other role that occurs gets one too.
 
     Returns:
         What the format could not hold, as in `{"relations": 455}`. Only `jsonl` holds everything.
@@ -64,8 +70,9 @@ def write_documents(
         return +lost
     if isinstance(destination, str | os.PathLike):
         with atomic_write(destination) as stream:
-            return write_documents(documents, stream, format)
-    writer, whole = _WRITERS[format], _as_documents(documents)
+            return write_documents(documents, stream, format, roles=roles)
+    table = partial(event_table.write, separator=_EVENT_TABLES.get(format, ","), roles=roles)
+    writer, whole = _WRITERS.get(format) or Writer(table, event_table.HOLDS), _as_documents(documents)
     destination.writelines(writer.write(_restricted(whole, writer.holds, lost) if writer.holds else whole, lost))
     return +lost
 

@@ -9,7 +9,7 @@ from networkx import MultiDiGraph
 from ..processing.aliases import owners_of
 from ..processing.english_names import best_spelling
 from .merging_across import LISTED, Key, node_keys
-from .records import QUOTES_OF_A_NODE, Record, Statement, Thing
+from .records import QUOTES_OF_A_NODE, Occurrence, Record, Statement, Thing
 
 FORMAT_VERSION = 2
 
@@ -37,6 +37,8 @@ def assemble(records: Iterable[Record], settings: dict[str, Any]) -> MultiDiGrap
     for source, own in zip(sources, keys, strict=True):
         for key, thing in zip(own, source.record["things"], strict=True):
             parts[key].append((source, thing))
+        for value in _values(source.record):
+            parts[_key_of(value, own)].append((source, value))
     nodes = _add_nodes(graph, parts)
     pairs: defaultdict[object, defaultdict[tuple[str, str], list[_Said]]] = defaultdict(lambda: defaultdict(list))
     for source, own in zip(sources, keys, strict=True):
@@ -46,6 +48,7 @@ def assemble(records: Iterable[Record], settings: dict[str, Any]) -> MultiDiGrap
                 pairs[frozenset((head, tail)), said["type"]][head, tail].append((source, said))
     for ways in pairs.values():
         _add_edges(graph, ways)
+    _add_events(graph, zip(sources, keys, strict=True), nodes)
     return graph
 
 
@@ -84,6 +87,49 @@ def _node(key: Key, parts: Sequence[tuple[_Source, Thing]]) -> dict[str, Any]:
         ],
         "evidence": list(quotes)[:QUOTES_OF_A_NODE],
     }
+
+
+def _values(record: Record) -> list[Thing]:
+    things = (part["thing"] for event in record.get("events", ()) for part in event["parts"])
+    return [thing for thing in things if not isinstance(thing, int)]
+
+
+def _key_of(thing: int | Thing, things: Sequence[Key]) -> Key:
+    """Values are one node only if they are spelt alike: `$1.65 billion` is no form of `£16.5 billion`."""
+    return things[thing] if isinstance(thing, int) else Key(thing["type"], thing["name"], LISTED)
+
+
+def _add_events(graph: MultiDiGraph, sources: Iterable[tuple[_Source, list[Key]]], nodes: dict[Key, str]) -> None:
+    """Reports that give an event the same arguments are of one event."""
+    events = defaultdict(list)
+    for source, own in sources:
+        for event in source.record.get("events", ()):
+            ends = [nodes[_key_of(part["thing"], own)] for part in event["parts"]]
+            roles = frozenset(zip((part["type"] for part in event["parts"]), ends, strict=True))
+            events[event["type"], roles].append((source, event, ends))
+    for reports in events.values():
+        _add_event(graph, reports)
+
+
+def _add_event(graph: MultiDiGraph, reports: Sequence[tuple[_Source, Occurrence, list[str]]]) -> None:
+    """A node, and an edge from it for each role."""
+    _, first, ends = reports[0]
+    name = f"{first['type']}: {', '.join(graph.nodes[end]['name'] for end in ends)}"
+    parts, roles = [], defaultdict(list)
+    for source, event, ends in reports:
+        quote = source.record["quotes"][event["quote"]]
+        place = [[quote["start"], quote["end"]]]
+        thing = Thing(type=event["type"], name=name, spellings={}, mentions=place, evidence=[event["quote"]])
+        parts.append((source, thing))
+        for part, end in zip(event["parts"], ends, strict=True):
+            said: Any = {**part, "quote": event["quote"], "symmetric": False}
+            roles[part["type"], end].append((source, said))
+    node = name
+    while node in graph:
+        node = f"{node} (event)"
+    graph.add_node(node, **_node(Key(first["type"], name, LISTED), parts))
+    for (_, end), each in roles.items():
+        _add_edges(graph, {(node, end): each})
 
 
 def _add_edges(graph: MultiDiGraph, ways: dict[tuple[str, str], list[_Said]]) -> None:

@@ -17,6 +17,7 @@ from ..checkpoints.loading import load
 from ..processing.aliases import Aliases, read_aliases
 from ..processing.document import Document
 from ..processing.questions import NamedLabels
+from ..processing.templates import read_templates
 from .assembly import assemble
 from .findings import Reader
 from .inputs import documents_in
@@ -36,6 +37,7 @@ def build_graph(
     relations: NamedLabels | None = None,
     threshold: float | None = None,
     *,
+    events: Mapping[str, str] | None = None,
     into: MultiDiGraph | None = None,
     model: Any = None,
     coref: Any = True,
@@ -52,6 +54,7 @@ def build_graph(
         labels: The types of node, as for `predict`. By default the model's own, or else a general set with relations.
         relations: The types of edge, as for `predict`. With none, an edge counts the sentences that two nodes share.
         threshold: The least score of an entity, a pronoun and a relation; by default 0.5.
+        events: Templates, as for `predict`. Each event is a node, with an edge to each of its arguments.
         into: A graph whose documents the new graph has too, and whose settings are the defaults. A document replaces
             one with its id and file, and is read only if it has changed.
         model: What finds entities and relations: a name as for `load`, a loaded model or a pipeline; by default `open`.
@@ -62,7 +65,10 @@ def build_graph(
         progress: Whether to show a progress bar; by default on a terminal and in a notebook.
     """
     given = {"labels": labels, "relations": relations, "threshold": threshold, "verify": verify, "aliases": aliases}
-    builder = Builder(into, {**given, "model": model, "coref": None if coref is True else coref or False})
+    read_templates(events)  # A faulty one is refused before any model loads.
+    builder = Builder(
+        into, {**given, "events": events, "model": model, "coref": None if coref is True else coref or False}
+    )
     return builder.build(*documents_in(texts, text_column), progress)
 
 
@@ -101,7 +107,7 @@ class Builder:
             if first := next(rest := unread(), None):
                 model, coref = self._model("model", settings), self._model("coref", settings)
                 asked = (settings[key] for key in ("labels", "relations", "threshold", "aliases", "verify"))
-                for findings in Reader(model, coref, *asked)(chain([first], rest)):
+                for findings in Reader(model, coref, *asked, events=settings.get("events"))(chain([first], rest)):
                     update.fill(waiting.popleft(), contents_of(findings, set(model.config.symmetric_relations)))
                     bar.update()
         graph = assemble(update.records, settings)

@@ -1,6 +1,6 @@
 """Run the models over a stream of documents: entities, then coreference, then relations between what those found."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, groupby
 from typing import Any
@@ -10,6 +10,7 @@ from ..processing.document import Document
 from ..processing.prediction import in_groups, predict
 from ..processing.questions import NamedLabels, Question
 from ..processing.sentences import Sentences
+from .events import Happening, happenings
 from .facts import Argument, Fact, Passage
 from .identities import Identity, identify
 from .vocabulary import SHARED_SENTENCES
@@ -25,6 +26,7 @@ class Findings:
     sentences: Sentences
     identities: list[Identity]
     facts: list[Fact] = field(default_factory=list)
+    events: list[Happening] = field(default_factory=list)
 
     def mentions(self) -> list[Argument]:
         """In reading order."""
@@ -58,11 +60,12 @@ class Reader:
         threshold: float,
         aliases: Aliases | None,
         verify: bool | None,
+        events: Mapping[str, str] | None = None,
     ) -> None:
         if model.config.task == "coref" or (coref is not None and coref.config.task != "coref"):
             raise ValueError("A graph needs a `model` that finds entities, and as `coref` one for coreference or None.")
         self.model, self.coref, self.threshold, self.aliases = model, coref, threshold, aliases
-        self.is_by_name, self.verify = model.config.named_labels, verify
+        self.is_by_name, self.verify, self.events = model.config.named_labels, verify, events
         ask = model.processor.question if self.is_by_name else self._among_own_labels
         self.question = ask("", labels, relations)
 
@@ -70,6 +73,8 @@ class Reader:
         for group in in_groups(documents, _WINDOWS_AT_ONCE):
             found = list(map(self._identified, self._extract(group), self._link(group)))
             (self._relate if self.question.relations else _introduce)(found)
+            if self.events or self.model.config.event_labels:
+                self._find_events(found)
             yield from found
 
     def _among_own_labels(self, _: str, labels: NamedLabels | None, relations: NamedLabels | None) -> Question:
@@ -90,7 +95,8 @@ class Reader:
         return predict(self.coref, self.coref.processor, documents, threshold=self.threshold, aliases=self.aliases)
 
     def _identified(self, extracted: Document, linked: Document) -> Findings:
-        document = extracted.keep_entities(lambda span: span.type is None or span.type in self.question.entities)
+        types = {None, *self.question.entities} - {*self.model.config.event_labels}  # A trigger names nothing.
+        document = extracted.keep_entities(lambda span: span.type in types)
         sentences = Sentences(document)
         return Findings(
             document, sentences, identify(replace(document, clusters=linked.clusters), sentences, self.aliases)
@@ -107,6 +113,15 @@ class Reader:
         answers = predict(self.model, self.model.processor, inputs, threshold=self.threshold, verify=self.verify)
         for (findings, passage, _), answer in zip(readings, answers, strict=True):
             findings.facts += passage.facts(answer, self.question)
+
+    def _find_events(self, found: Sequence[Findings]) -> None:
+        """The slots have types of their own, so the texts are read afresh."""
+        whole = [Passage(each.document.text, 0, len(each.document.text), each.mentions()) for each in found]
+        texts = (passage.as_input()["text"] for passage in whole)
+        options: dict[str, Any] = {"events": self.events, "threshold": self.threshold, "verify": self.verify}
+        answers = predict(self.model, self.model.processor, texts, **options)
+        for findings, passage, answer in zip(found, whole, answers, strict=True):
+            findings.events += happenings(passage, answer)
 
 
 def _introduce(found: Sequence[Findings]) -> None:

@@ -1,7 +1,7 @@
 """What a graph keeps of one document. It is plain JSON, and enough to make the graph again without the text."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 import regex
 
@@ -12,6 +12,7 @@ from .identities import Identity, speaker_at
 from .vocabulary import SHARED_SENTENCES, SYMMETRIC
 
 if TYPE_CHECKING:
+    from .events import Happening
     from .facts import Fact
     from .findings import Findings
 
@@ -42,10 +43,26 @@ class Statement(TypedDict):
     through_pronoun: bool
 
 
+class Part(TypedDict):
+    """A role in an event. `thing` is the number of a thing, or else a value such as a price, which is kept as spelt."""
+
+    type: str
+    thing: int | Thing
+    score: float
+    through_pronoun: bool
+
+
+class Occurrence(TypedDict):
+    type: str
+    quote: int
+    parts: list[Part]
+
+
 class Contents(TypedDict):
     things: list[Thing]
     statements: list[Statement]
     quotes: list[dict[str, Any]]
+    events: NotRequired[list[Occurrence]]
 
 
 class Record(Contents):
@@ -94,11 +111,25 @@ def contents_of(findings: "Findings", symmetric: set[str]) -> Contents:
         )
         for fact, (head, label, tail, place) in zip(facts, ends, strict=True)
     ]
+    events = [_occurrence(each, number, quote(*(role.span for role in each.roles))) for each in findings.events]
     quotes = [
         {**findings.document.page_of(start), "start": start, "end": end, "text": text[start:end]}
         for start, end in places
     ]
-    return Contents(things=things, statements=statements, quotes=quotes)
+    contents = Contents(things=things, statements=statements, quotes=quotes)
+    if events:
+        contents["events"] = events
+    return contents
+
+
+def _occurrence(event: "Happening", number: dict[Identity, int], quote: int) -> Occurrence:
+    parts = []
+    for name, span, words, mention, score in event.roles:
+        place = [[span.start, span.end]]
+        value = Thing(type=span.type or name, name=words, spellings={words: 1}, mentions=place, evidence=[quote])
+        thing, is_pronoun = (number[mention.identity], mention.is_pronoun) if mention else (value, False)
+        parts.append(Part(type=name, thing=thing, score=round(score, _DECIMALS), through_pronoun=is_pronoun))
+    return Occurrence(type=event.type, quote=quote, parts=parts)
 
 
 def _with_twins(identities: list[Identity], facts: list["Fact"]) -> list[list[Identity]]:

@@ -49,6 +49,8 @@ class Update:
         self._new.append(record)
         if known := self._known.get(_digests(record)):
             record.update({"things": known["things"], "statements": known["statements"], "quotes": known["quotes"]})
+            if "events" in known:
+                record["events"] = known["events"]
         return None if known else record
 
     def fill(self, record: Record, contents: Contents) -> None:

@@ -58,10 +58,10 @@ class BatchPredictor:
 
     def _results(self, texts: list[Any]) -> Any:
         """An Arrow table. Its types are declared, since none can be inferred from a batch in which nothing is found."""
-        from .result_features import features
+        from .result_features import result_types
 
         rows = list(map(as_columns, self.pipeline(texts)))
-        return pa.Table.from_pylist(rows, features[self.pipeline.task].arrow_schema)
+        return pa.Table.from_pylist(rows, result_types(self.pipeline))
 
 
 def as_columns(result: Any) -> dict[str, Any]:

@@ -1,8 +1,9 @@
-"""The HTML of one scene: its highlighted text, then lists of its clusters, wrong spans and relations."""
+"""The HTML of one scene: its highlighted text, then lists of its clusters, wrong spans, relations and events."""
 
 from collections.abc import Iterator
 from itertools import repeat
 
+from ..processing.document import Event
 from .direction import direction_before, has_right_to_left, paragraph_directions
 from .legend import Legend
 from .markup import Attribute, Markup, element, end_tag, start_tag
@@ -84,6 +85,16 @@ def _lists(scene: Scene, legend: Legend) -> Iterator[list[Markup]]:
         if mark.is_error
     ]
     yield [_relation_note(scene, index, legend) for index in range(len(scene.arcs))]
+    yield from (_event_notes(scene, event, legend) for event in scene.events)
+
+
+def _event_notes(scene: Scene, event: Event, legend: Legend) -> list[Markup]:
+    """A row for the event: its type, and then a note for each role, which lights its span."""
+    notes = [element("b", element("bdi", one_line(event.type)))]
+    for role, index in scene.roles(event):
+        mark, name = scene.marks[index], element("small", role) if role else ""
+        notes.append(element("button", _quote(scene, mark), name, data_mark=index, **_facts(mark, legend)))
+    return notes if event.score is None else [*notes, element("small", f"{event.score:.2f}")]
 
 
 def _relation_note(scene: Scene, index: int, legend: Legend) -> Markup:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count, zip_longest
 from typing import TypeVar
 
-from ..processing.document import Document, Span
+from ..processing.document import Document, Relation, Span
 from .scene import NO_TYPE, Arc, Flaw, Mark, Scene, Verdict, entity_mark, mention_mark
 
 T = TypeVar("T", bound=Hashable)
@@ -26,6 +26,7 @@ class _Triple:
 def compare(predicted: Document, gold: Document, symmetric: Collection[str] = ()) -> Scene:
     if predicted.text != gold.text:
         raise gold.error("the gold text differs from the text of the prediction")
+    predicted, gold = _with_roles(predicted), _with_roles(gold)
     entities = list(_pair(predicted.entities, gold.entities, _bounds))
     predicted_marks = {found: index for index, (found, _) in enumerate(entities) if found}
     gold_marks = {wanted: index for index, (_, wanted) in enumerate(entities) if wanted}
@@ -33,6 +34,16 @@ def compare(predicted: Document, gold: Document, symmetric: Collection[str] = ()
     arcs = [_judge_relation(found, wanted, predicted_marks if found else gold_marks) for found, wanted in relations]
     marks = [_judge_entity(*pair) for pair in entities] + _judge_mentions(predicted.clusters, gold.clusters)
     return Scene(predicted, marks, arcs)
+
+
+def _with_roles(document: Document) -> Document:
+    """Each role is judged as a link: from the trigger, or else from the event's first argument."""
+    roles = [
+        Relation(event.entities[0], argument.entity, argument.role, argument.score)
+        for event in document.events
+        for argument in event.arguments[event.trigger is None :]
+    ]
+    return replace(document, relations=document.relations + roles) if roles else document
 
 
 def _pair(

@@ -1,11 +1,12 @@
 """What there is to show of one document, whatever the medium."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from ..processing.document import Document, Span
+from ..processing.document import Document, Event, Span
 from .printable import one_line
 
 NO_TYPE = "no type"
@@ -64,6 +65,7 @@ class Scene:
     document: Document
     marks: list[Mark]
     arcs: list[Arc]
+    events: Sequence[Event] = ()
 
     @classmethod
     def of(cls, document: Document) -> Self:
@@ -71,7 +73,12 @@ class Scene:
         arcs = [Arc(head=link.head, tail=link.tail, label=link.type, score=link.score) for link in document.relations]
         numbered = enumerate(document.clusters, start=1)
         mentions = [mention_mark(mention, number) for number, cluster in numbered for mention in cluster]
-        return cls(document, entities + mentions, arcs)
+        return cls(document, entities + mentions, arcs, document.events)
+
+    def roles(self, event: Event) -> list[tuple[str, int]]:
+        """The trigger, which has no role, and the arguments, each with the number of its mark."""
+        trigger = [] if event.trigger is None else [("", event.trigger)]
+        return trigger + [(one_line(argument.role), argument.entity) for argument in event.arguments]
 
     @property
     def annotations(self) -> list[Annotation]:

@@ -20,7 +20,7 @@ _COLOURS = ("#0087ff", "#d75f00", "#00af5f", "#af5fd7", "#af8700", "#00afaf", "#
 
 
 def print_documents(documents: Showable | Iterable[Showable], file: IO[str] | None = None) -> None:
-    """Print each document as it arrives: its text with bracketed spans, then its relations and clusters."""
+    """Print each document as it arrives: its text with bracketed spans, then its relations, events and clusters."""
     console, palette = Console(file=file), Palette()
     for number, document in enumerate(as_documents(documents)):
         if number:
@@ -52,6 +52,11 @@ def _lines(scene: Scene, palette: Palette) -> Iterator[Text]:
         head, tail = (_quote(scene, scene.marks[index], palette) for index in (arc.head, arc.tail))
         score = "" if arc.score is None else f"  {arc.score:.2f}"
         yield Text.assemble("  ", head, (" --", "dim"), one_line(arc.label), ("--> ", "dim"), tail, (score, "dim"))
+    for event in scene.events:
+        roles = ((role, _quote(scene, scene.marks[index], palette)) for role, index in scene.roles(event))
+        cells = Text(", ").join(Text.assemble((role and f"{role}: ", "dim"), quote) for role, quote in roles)
+        score = "" if event.score is None else f"  {event.score:.2f}"
+        yield Text.assemble("  ", (one_line(event.type), "bold"), "  ", cells, (score, "dim"))
     for mentions in scene.chains():
         quotes = Text(", ").join(_quote(scene, mention, palette) for mention in mentions)
         yield Text.assemble("  ", (mentions[0].label, "bold"), " ", quotes)

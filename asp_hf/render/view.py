@@ -29,7 +29,7 @@ def render(
     gold: Showable | Iterable[Showable] | None = None,
     symmetric: Collection[str] = (),
 ) -> View:
-    """Show documents with their entities, relations and clusters.
+    """Show documents with their entities, relations, events and clusters.
 
     Args:
         documents: One document or several. A pipeline's result needs its text, as in `{"text": text, **ere(text)}`.

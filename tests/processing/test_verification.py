@@ -38,7 +38,7 @@ def decide(monkeypatch):
             asked.extend(questions)
             return {question: 9.0 if any(each in question for each in true) else -9.0 for question in questions}
 
-        monkeypatch.setattr(verification, "_ask", ask)
+        monkeypatch.setattr(verification, "ask", ask)
         words = words or {link.type: link.type for link in document.relations}
         verification.verify_relations(None, [document], [words], threshold, "exact")
         return document.relations, asked

@@ -1,11 +1,16 @@
-"""Documents with events."""
+"""Documents with events, and scripted models that find some."""
 
+import re
 from dataclasses import replace
+from functools import cache
+from itertools import permutations
 from random import Random
 
-from tiny import labelled
+from tiny import find, labelled, named_model
 
-from asp_hf import Argument, Document, Event, Span
+from asp_hf import Argument, Document, Event, Relation, Span
+from asp_hf.processing import prediction, verification
+from asp_hf.processing.inputs import read_input
 
 
 def with_events(text, entities, *events):
@@ -56,3 +61,42 @@ def meaning(document):
         )
         for event in document.events
     }
+
+
+DEAL = {"deal": "{buyer:company} acquired {target:company} for {price:money} on {date}"}
+_TYPES = {"company": "Acme|Zed|Norvik|Halden|=Sum", "money": r"[$£]\d+", "date": r"\w+day", "person": "Ana|Bo"}
+
+
+def script_models(monkeypatch, true, doubtful="Rojo", chains=()):
+    """Patterns find the entities, the head proposes every link, and the verifier affirms just the `true` claims.
+
+    A `doubtful` company is found only at a low threshold. Returns the list of the claims that get asked.
+    """
+    claims = []
+
+    def read(value, question, open_threshold=None, **_):
+        document, given = read_input(value, "entities")
+        if question is None:
+            return replace(document, clusters=[[replace(find(document.text, w), score=0.9) for w in c] for c in chains])
+        types = _TYPES | {"company": f"{_TYPES['company']}|{doubtful}"} if open_threshold or given else _TYPES
+        matches = ((label, m) for label in question.entities for m in re.finditer(types[label], document.text))
+        spans = sorted((Span(*match.span(), label, 0.9) for label, match in matches), key=lambda span: span.start)
+        spans = [span for span in spans if given is None or Span(span.start, span.end) in given]
+        pairs = permutations(range(len(spans)), 2)
+        links = [Relation(h, t, name, 0.6 if h < t else 0.2) for h, t in pairs for name in question.relations]
+        return question.admit(replace(document, entities=spans, relations=links))
+
+    def ask(model, questions, precision):
+        asked = {question: re.search(r"Hypothesis: (.*)\.\n", question)[1] for question in questions}
+        claims.extend(asked.values())
+        return {question: 5.0 if claim in true else -5.0 for question, claim in asked.items()}
+
+    monkeypatch.setattr(prediction._Reader, "_answer", lambda _, requests, **more: [read(*r, **more) for r in requests])
+    monkeypatch.setattr(prediction, "ask", ask)
+    monkeypatch.setattr(verification, "ask", ask)
+    return claims
+
+
+@cache
+def verified_model():
+    return named_model(verifier="scripted")

@@ -28,12 +28,12 @@ def formula_safe(cell: Any) -> Any:
 
 def write(documents: Iterable[Document], lost: Counter[str], separator: str = ",") -> Iterator[str]:
     """A document without an id is known by its number, counting from 1."""
-    yield _line(dict(zip(HEADER, HEADER, strict=True)), separator)
+    yield csv_line(HEADER, separator)
     for number, document in enumerate(documents, start=1):
         lost["documents in which nothing was found"] += not (document.entities or document.clusters)
         for row in _rows(document):
             name = number if document.id is None else document.id
-            yield _line({"document": name, **row, **document.page_of(row["start"])}, separator)
+            yield csv_line(map({"document": name, **row, **document.page_of(row["start"])}.get, HEADER), separator)
 
 
 def _rows(document: Document) -> Iterator[dict[str, Any]]:
@@ -50,9 +50,8 @@ def _rows(document: Document) -> Iterator[dict[str, Any]]:
             yield {"kind": "mention", "type": mention.type, "score": mention.score, "cluster": number} | place(mention)
 
 
-def _line(row: dict[str, Any], separator: str) -> str:
+def csv_line(cells: Iterable[Any], separator: str) -> str:
     line = io.StringIO()
-    cells = (row.get(name) for name in HEADER)
     shown = (f"{cell:.4f}" if isinstance(cell, float) else formula_safe(cell) for cell in cells)
     csv.writer(line, delimiter=separator).writerow(shown)
     return line.getvalue().encode(errors="backslashreplace").decode()  # A lone surrogate has no UTF-8.
