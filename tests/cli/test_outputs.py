@@ -10,6 +10,7 @@ import pytest
 
 from asp_hf.cli import convert
 from asp_hf.formats import atomic_write
+from asp_hf.formats.atomic import check_writable
 
 GOLD = json.dumps({"text": "Ana left.", "meta": "a", "entities": [{"start": 0, "end": 3, "type": "PER"}]})
 FILES = {
@@ -67,6 +68,13 @@ def test_a_refusal_comes_before_the_model_loads(command, arguments, message):
     assert (status, errors.count("\n")) == (1, 1)
     assert message in errors
     assert contents() == before
+
+
+def test_a_folder_that_windows_marks_as_read_only_takes_files(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    check_writable(Path("locked/found.jsonl"))
+    with pytest.raises(PermissionError, match="it is read-only"):
+        check_writable(Path("locked.jsonl"))
 
 
 def test_a_redirected_input_is_protected(command, monkeypatch):
