@@ -32,9 +32,11 @@ def test_the_stored_models_predict_what_they_did():
     assert folders
     for folder in folders:
         stored = list(read_documents(f"{folder}.jsonl"))
-        found = list(predict(*load(folder), [document.text for document in stored]))
+        model, processor = load(folder)
+        found = list(predict(model, processor, [document.text for document in stored]))
         assert found == stored
-        assert scores(found) == pytest.approx(scores(stored), abs=1e-4)
+        # Weighing names gives every cluster a least probability of 1e-4, which format 2's release did not.
+        assert scores(found) == pytest.approx(scores(stored), abs=5e-4 if processor.separate_names else 1e-4)
 
 
 def test_stored_json_lines_keep_every_layer():
