@@ -1,8 +1,10 @@
 import gzip
+import io
 import random
 import shutil
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pyarrow as pa
 import pytest
@@ -61,6 +63,20 @@ def test_word_gives_headers_tables_and_accepted_changes(read):
     assert paragraphs(read("a.docx", word(SENTENCE, change))) == ["Head", SENTENCE, "Ana", "Oslo", "Cyrus", "Foot"]
 
 
+def rewritten(content, old, new):
+    with ZipFile(io.BytesIO(content)) as source, ZipFile(stream := io.BytesIO(), "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(old, new))
+    return stream.getvalue()
+
+
+def test_word_is_read_in_strict_open_xml(read):
+    content = FILES["a.docx"]
+    for name in (b"wordprocessingml", b"officeDocument"):
+        content = rewritten(content, b"schemas.openxmlformats.org/%s/2006" % name, b"purl.oclc.org/ooxml/%s" % name)
+    assert paragraphs(read("a.docx", content)) == [SENTENCE]
+
+
 def test_html_gives_its_text_without_scripts_and_styles(read):
     page = """<html><head><title>News</title><style>p {color: red}</style></head><body><script>var Ana</script>
         <!-- Bo --><p>Jos&#233; <b>Li</b>ma
@@ -96,6 +112,13 @@ def test_mail_is_read_once_with_what_it_forwards(read, caplog):
         "Bo came.",
     ]
     assert "a.eml: attachments skipped: 1" in caplog.text
+
+
+@pytest.mark.parametrize("boundary", ["--=_Part_1", '"--=_Part_1"', "--=_Part_1; type=text/plain"])
+def test_the_boundary_of_a_mail_needs_no_quotes(read, boundary):
+    part = "Content-Type: text/plain; charset=latin1 (Western)\n\nJosé left."
+    content = f"Content-Type: multipart/mixed;\n boundary={boundary}\n\n----=_Part_1\n{part}\n----=_Part_1--\n"
+    assert paragraphs(read("a.eml", content.encode("latin1"))) == ["José left."]
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -141,6 +164,7 @@ FAULTS = [
     ("a.pdf", FILES["a.pdf"][:200], "this is not a readable PDF"),
     ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(600), "this is locked with a password"),
     ("a.docx", FILES["a.docx"][:-100], "this is not a readable Word file"),
+    ("a.docx", rewritten(FILES["a.docx"], b"document.main", b"sheet.main"), "another kind of Office file"),
     ("a.html", "<p>José".encode("cp1252"), "name its encoding"),
     ("a.html", b"<script>draw()</script>", "this has no text"),
     ("a.eml", b"Subject: Hi\n\nJos\xe9", "name its encoding"),
@@ -160,7 +184,7 @@ def test_what_cannot_be_read_is_refused_by_name(read, name, content, message):
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_missing_library_names_the_extra(read, monkeypatch, name):
-    for module in ("pypdfium2", "docx", "w3lib.encoding"):
+    for module in ("pypdfium2", "docx.opc.package", "w3lib.encoding"):
         monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(DataError, match=rf"{name}.*asp-hf\[documents\]"):
         read(name, FILES[name])

@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from email import message_from_bytes, policy
+from email.message import EmailMessage
 from typing import Any
 
 from ...processing.document import DataError, Document
@@ -16,6 +17,14 @@ _HEADERS = ("From", "Reply-To", "To", "Cc", "Bcc", "Date", "Subject")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 # A mail folder's files have no suffix. They start with headers, among which is one that only mail has.
 _START = re.compile(rb"(?i)(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?(?:message-id|mime-version|received):")
+_UNQUOTED_BOUNDARY = re.compile(r'(?i);\s*+boundary=([^\s";]++)')
+
+
+class _Message(EmailMessage):
+    def get_boundary(self, failobj: Any = None) -> Any:
+        """Mail programs write `boundary=--=_Part_1` without the quotes that it needs, and Python cuts it at the `=`."""
+        header = next((value for name, value in self.raw_items() if name.lower() == "content-type"), "")
+        return found[1] if (found := _UNQUOTED_BOUNDARY.search(header)) else super().get_boundary(failobj)
 
 
 def recognises(file: TextFile) -> bool:
@@ -28,7 +37,7 @@ def read(file: TextFile) -> Iterator[Document]:
         check_length(file, len(content))
         if b"\0" in content[:4]:
             raise ValueError("it is binary, or was saved as UTF-16; save it from a mail program")
-        message = message_from_bytes(content.removeprefix(BOM_UTF8).lstrip(), policy=policy.default)
+        message = message_from_bytes(content.removeprefix(BOM_UTF8).lstrip(), _Message, policy=policy.default)
         text = PARAGRAPH_BREAK.join(_message_texts(message, file))
     yield document_of(file, text)
 
