@@ -1,7 +1,9 @@
 """The memory of a long run, and the server's throughput. Use Linux.
 
-python benchmarks/serving.py memory MODEL [FLAGS]   the peaks of `predict` on 10,000 and on 100,000 rows of Parquet
-python benchmarks/serving.py server MODEL FILE      16 clients against one call of the pipeline, on 320 sentences
+python benchmarks/serving.py memory [MODEL]      the peaks of `predict` on 10,000 and on 100,000 rows of Parquet
+python benchmarks/serving.py server MODEL FILE   16 clients against one call of the pipeline, on 320 sentences
+
+Without a model, `memory` makes a tiny one with random weights.
 """
 
 import json
@@ -11,6 +13,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
+from multiprocessing import Process
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -27,20 +30,38 @@ COMMAND = [sys.executable, "-m", "asp_hf"]
 CLIENTS, SENTENCES = 16, 320
 
 
-def memory(model: str, *flags: str) -> None:
-    peaks = []
-    for count in (10_000, 100_000):
-        with TemporaryDirectory() as folder:
-            rows, found = Path(folder, "rows.parquet"), Path(folder, "found.parquet")
-            texts = [f"Ana left {number}." for number in range(count)]
-            parquet.write_table(pa.table({"id": range(count), "text": texts}), rows)
-            run = subprocess.Popen([*COMMAND, "predict", model, rows, "--output", found, *flags])
-            _, status, usage = os.wait4(run.pid, 0)
-            assert status == 0
-            assert parquet.read_table(found, columns=["text"])["text"].to_pylist() == texts
-        peaks.append(usage.ru_maxrss / 1024)
-        print(f"{count:,} rows: {peaks[-1]:.0f} MB, {usage.ru_utime + usage.ru_stime:.0f} s of CPU", flush=True)
-    print(f"ratio: {peaks[1] / peaks[0]:.2f}")
+def memory(model: str | None = None) -> None:
+    with TemporaryDirectory() as folder:
+        if not model:  # In a process of its own, since a child's peak is never below that of its parent.
+            (maker := Process(target=_save_tiny_model, args=[model := f"{folder}/model"])).start()
+            maker.join()
+        few, many = (_peak(model, count, Path(folder)) for count in (10_000, 100_000))
+    print(f"ratio: {many / few:.2f}")
+
+
+def _save_tiny_model(folder: str) -> None:
+    from transformers import AutoTokenizer, T5Config, T5Model, set_seed
+
+    set_seed(0)
+    backbone = T5Model(T5Config(d_model=16, d_kv=8, d_ff=16, num_heads=1, num_layers=1))
+    labels: dict[str, Any] = {"task": "ner", "entity_labels": ["PER"]}
+    model = asp_hf.ASPForStructuredPrediction.from_backbone(backbone, head_size=8, **labels)
+    model.processor = asp_hf.ASPProcessor(AutoTokenizer.from_pretrained("google/flan-t5-small"), **labels)
+    model.save_pretrained(folder)
+
+
+def _peak(model: str, count: int, folder: Path) -> float:
+    rows, found = folder / f"rows-{count}.parquet", folder / f"found-{count}.parquet"
+    texts = [f"Ana left {number}." for number in range(count)]
+    parquet.write_table(pa.table({"id": range(count), "text": texts}), rows)
+    run = subprocess.Popen([*COMMAND, "predict", model, rows, "--output", found, "--batch-size", "64"])
+    _, status, usage = os.wait4(run.pid, 0)
+    assert status == 0
+    assert parquet.read_table(found, columns=["text"])["text"].to_pylist() == texts
+    print(
+        f"{count:,} rows: {usage.ru_maxrss / 1024:.0f} MB, {usage.ru_utime + usage.ru_stime:.0f} s of CPU", flush=True
+    )
+    return usage.ru_maxrss
 
 
 def server(model: str, path: str) -> None:
@@ -82,6 +103,6 @@ def _without_scores(result: Any) -> Any:
 
 if __name__ == "__main__":
     jobs: dict[str, Any] = {"memory": memory, "server": server}
-    if len(sys.argv) < 3 or sys.argv[1] not in jobs:
+    if len(sys.argv) < 2 or sys.argv[1] not in jobs:
         sys.exit(__doc__)
     jobs[sys.argv[1]](*sys.argv[2:])
