@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
+UNNAMED = ("Someone", "something")  # What stands in the first and in the second slot while it is empty.
 _JOINT = regex.compile(
     r"(?i)[,;(]|\b(about|across|after|against|among|and|as|at|before|between|by|during|for|from|in|into|near|of|on|onto"
     r"|over|since|through|to|under|until|using|via|with|within|without)\b"
@@ -20,11 +21,14 @@ _UNREAL = regex.compile(
       | attempt | offer | bid | decision | schedul | prepar | fail | refus | declin | threaten | promis | talks
       | negotiat )\w*\ (\S+\ ){0,3}?to\b
     | \b(set|due|poised|about|going|looking|likely|unlikely|yet|deal)\ to\b
+    | \b(almost|nearly)\ (\w+ed|beat|bought|lost|sold|won)\b
     """,
     regex.VERBOSE,
 )
 _CALLED_OFF = regex.compile(
-    r"\s+(fell through|(is|was|has been) (abandoned|blocked|called off|cancell?ed|rejected|expected to)|will close)\b"
+    r"\s+(fell through|will close|(is|are|was|were|has been|have been) "
+    r"(abandoned|blocked|called off|cancell?ed|rejected|expected to|denied|false|untrue|not true))\b"
+    r"|[^,;:.\"“]*\?\W*$"
 )
 _CLAUSE_START = regex.compile(r"[,;:]|\b(?:after|although|and|because|but|since|when|where|which|while|who)\b")
 _ASIDE = regex.compile(r", (which|who|whose)\b[^,]*,|\([^()]*\)")
@@ -44,7 +48,7 @@ def hints_at(sentence: str, phrase: str) -> bool:
 
 
 def is_unreal(before: str, between: str, after: str) -> bool:
-    """Whether the words around an event's first two arguments make it a plan, a condition, a failure or a denial.
+    """Whether the words around an event's first two arguments make it a plan, a question, a failure or a denial.
 
     The verifier cannot tell: to it, a company that has agreed to buy another has acquired it.
     """

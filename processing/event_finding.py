@@ -6,7 +6,7 @@ further slot is then tried in the same way, in the events that stood.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise, permutations, product
 from typing import Any
@@ -15,7 +15,7 @@ import regex
 
 from .document import Argument, Document, Event, Span, move_events
 from .english_claims import QUESTION
-from .english_templates import hints_at, is_unreal, joins_a_list
+from .english_templates import UNNAMED, hints_at, is_unreal, joins_a_list
 from .questions import Question
 from .sentences import Sentences
 from .templates import Template
@@ -27,6 +27,7 @@ _HEAD_WEIGHT, _BIAS = 0.25, -0.9
 _LEAST_SCORE = 0.001  # The head is taken to be at least this unsure.
 _USUAL_VERDICT = 2.5  # In a crowded sentence the verifier is less sure of an event, and so of all its slots.
 _LEAST_SECOND_LOOK, _EVEN = 0.05, 0.5
+_LEAST_HALF_VERDICT = 1.5
 _CLAIMS_A_SLOT = 3
 _APPOSITION = regex.compile(r"[ )]*+(\([^()]*\))?[ (]*")  # As in `the provider (ISP) ihug`.
 
@@ -58,6 +59,9 @@ class _Sentence:
         """What could fill the first two slots."""
         ends = product(*(self.of_type(slot.type) for slot in template.slots[:2]))
         return [(a, b) for a, b in ends if not _overlap(a, b) and self.words(a) != self.words(b)]
+
+
+_Case = tuple[_Sentence, Template]
 
 
 @dataclass(eq=False)
@@ -104,17 +108,27 @@ class EventFinder:
             _add_events(document, [event for sentence in own for event in by_sentence[sentence]])
 
     def _with_first_slots(self, sentences: Sequence[_Sentence]) -> list[_Claim]:
+        """A sentence that seems to state an event and gives none is read again for the types of its first slots."""
         cases = list(product(sentences, self.templates))
-        stated = ((s, t) for s, t in cases if not s.pairs(t) and hints_at(s.text, t.relation(1)))
-        lacking = ((s, slot.type) for s, t in stated for slot in t.slots[:2] if _is_short_of(s, t, slot.type))
-        self._look_again(lacking, is_needed=True)
+        events = self._tried(cases)
+        stood = {(event.sentence, event.template) for event in events}
+        missed = {(s, t): s.pairs(t) for s, t in self._stated([case for case in cases if case not in stood])}
+        wanted = [(s, slot.type, _is_short_of(s, t, slot.type)) for s, t in missed for slot in t.slots[:2]]
+        self._look_again([each[:2] for each in wanted], needed={each[:2] for each in wanted if each[2]})
+        return events + self._tried([(s, t) for (s, t), pairs in missed.items() if s.pairs(t) != pairs])
+
+    def _stated(self, cases: Sequence[_Case]) -> list[_Case]:
+        """Those with the template's own verb, or in which the verifier affirms that `Disney acquired something`."""
+        hinted = {(s, t) for s, t in cases if hints_at(s.text, t.relation(1))}
+        questions = {case: _half_filled(*case) for case in cases if case not in hinted}
+        verdicts = self.judge({each for each in questions.values() if each}) if self.judge else {}
+        return [case for case in cases if case in hinted or verdicts.get(questions[case], 0.0) > _LEAST_HALF_VERDICT]
+
+    def _tried(self, cases: Sequence[_Case]) -> list[_Claim]:
         self._link((s, t.relation(1)) for s, t in cases if s.pairs(t))
         claims = self._judged([claim for s, t in cases for claim in self._proposals(s, t)])
-        return [
-            event
-            for rivals in _grouped(claims, lambda c: (c.sentence, c.template)).values()
-            for event in _distinct(rivals)
-        ]
+        rivals = _grouped(claims, lambda claim: (claim.sentence, claim.template))
+        return [event for each in rivals.values() for event in _distinct(each)]
 
     def _proposals(self, sentence: _Sentence, template: Template) -> Iterator[_Claim]:
         asks_for_plans = is_unreal(template.slots[0].before, template.slots[1].before, "")
@@ -140,14 +154,16 @@ class EventFinder:
         for together in _grouped(events, lambda event: event.sentence).values():
             _settle_shared(together)
 
-    def _look_again(self, wanted: Iterable[tuple[_Sentence, str]], is_needed: bool = False) -> None:
+    def _look_again(
+        self, wanted: Iterable[tuple[_Sentence, str]], needed: Container[tuple[_Sentence, str]] = ()
+    ) -> None:
         """Ask for one type alone. The verifier does not check types, so only a needed slot takes a doubtful span."""
         asked = [(sentence, label) for sentence, label in dict.fromkeys(wanted) if not sentence.is_fixed]
         requests = [(sentence.text, Question({label: sentence.types[label]})) for sentence, label in asked]
         answers = self.answer(requests, open_threshold=_LEAST_SECOND_LOOK) if requests else []
-        for (sentence, _), answer in zip(asked, answers, strict=True):
+        for (sentence, label), answer in zip(asked, answers, strict=True):
             new = {span: span.score or 0.0 for span in answer.entities if span not in sentence.spans}
-            least = min(_EVEN, max([_LEAST_SECOND_LOOK, *new.values()])) if is_needed else _EVEN
+            least = min(_EVEN, max([_LEAST_SECOND_LOOK, *new.values()])) if (sentence, label) in needed else _EVEN
             sentence.spans += [span for span, score in new.items() if score >= least]
 
     def _link(self, wanted: Iterable[tuple[_Sentence, str]]) -> None:
@@ -185,6 +201,16 @@ def _sentences(document: Document, question: Question, is_fixed: bool) -> Iterat
         start, end = sentences.around(spans := list(group))
         own = [_moved(span, -start) for span in spans]
         yield _Sentence(document.text[start:end], start, own, question.entities, is_fixed)
+
+
+def _half_filled(sentence: _Sentence, template: Template) -> str:
+    """The question for a sentence that can fill only one of the first two slots. For any other it is empty."""
+    fillers = [(number, span) for number in (0, 1) for span in sentence.of_type(template.slots[number].type)]
+    if not fillers or sentence.pairs(template):
+        return ""
+    number, span = fillers[0]
+    names = dict(enumerate(UNNAMED)) | {number: sentence.words(span)}
+    return QUESTION.format(premise=sentence.text, claim=template.claim(names))
 
 
 def _is_short_of(sentence: _Sentence, template: Template, label: str) -> bool:

@@ -96,6 +96,10 @@ def test_a_slot_takes_several_fillers_only_from_a_list(found, text, count):
         ("Ana denied that Acme bought Zed.", 0),
         ("If Acme buys Zed, prices rise.", 0),
         ("Acme's purchase of Zed fell through.", 0),
+        ("Did Acme buy Zed?", 0),
+        ("Acme nearly bought Zed.", 0),
+        ("Reports that Acme bought Zed are false.", 0),
+        ("Acme bought nearly all of Zed, but why?", 1),
         ("Acme, which will not comment, bought Zed.", 1),
         ("Prices may rise, since Acme bought Zed in May.", 1),
         ("Acme bought Zed and plans to close it.", 1),
@@ -120,6 +124,15 @@ def test_a_second_look_adds_an_entity_in_reading_order_and_only_for_an_event(fou
     )
     assert len(found(text, **options).entities) == 3
     assert not found({"text": text, "entities": [{"start": 21, "end": 25}]}, "Acme acquired Rojo").events
+
+
+def test_a_sentence_in_other_words_gets_a_second_look_if_the_verifier_sees_the_event(found):
+    assert found("Acme took over Rojo.", "Acme acquired something", "Acme acquired Rojo").events
+    assert not found("Acme took over Rojo.", "Acme acquired Rojo").events
+
+
+def test_a_second_look_follows_when_the_first_pair_was_wrong(found):
+    assert rows(found("Acme acquired Rojo, said Zed.", "Acme acquired Rojo")) == [["buyer=Acme", "target=Rojo"]]
 
 
 def test_without_the_verifier_the_head_decides(found):
