@@ -56,7 +56,7 @@ POSSESSIVE_NAMES = _words("""McDonald Macy Moody Poor Wendy Denny Arby Domino Ha
     John Mary Paul Peter Tiffany""")
 # Other names of one place.
 SYNONYMS = [
-    ["united states", "united states of america", "us", "usa"],
+    ["united states", "united states of america", "america", "us", "usa"],
     ["united kingdom", "uk", "britain", "great britain"],
     ["soviet union", "ussr"],
     ["netherlands", "holland"],

@@ -25,15 +25,15 @@ Options = Iterable[tuple[int, float]]  # A mention's antecedents, itself for non
 # dev sets of LitBank and OntoGUM. Those that keep names apart were then made stronger, since one error breeds more.
 _OF_LIKENESS = {
     Likeness.CONFLICT: (1e-5, 0.002),
-    Likeness.NONE: (1e-4, 0.05),
+    Likeness.NONE: (1e-4, 0.2),
     Likeness.RELATIVE: (0.3, 0.02),
-    Likeness.INSIDE: (1, 0.4),
+    Likeness.INSIDE: (1, 0.1),
     Likeness.START: (10, 0.15),
     Likeness.ACRONYM: (2e4, 2e4),
     Likeness.GIVEN: (5, 5),
     Likeness.SHORT: (15, 15),
     Likeness.VARIANT: (15, 15),
-    Likeness.SAME: (20, 2),
+    Likeness.SAME: (60, 2),
 }
 _NAME_OF_OTHER_GENDER, _PRONOUN_OF_OTHER_GENDER = 5e-5, 0.05
 _WIFE, _WIFE_OF_ANOTHER = 0.1, 0.001  # Mrs. Bennet and Elizabeth Bennet; and if the text has a Mr. Bennet too.

@@ -196,7 +196,7 @@ def best_spelling(counts: Counter[str]) -> str:
         is_titled = is_title(name.whole[0])
         weight = 3 if is_full != is_titled else 1  # A surname reads better with its title, a full name without.
         is_alike = usual.is_capitals or compare(name, usual) > Likeness.NONE
-        looks = (len(name.words), -len(name.whole), not spelling.isascii())
+        looks = (len(name.words), -len(name.whole), not "".join(filter(str.isalpha, spelling)).isascii())
         return is_alike, not spelling.isupper(), is_full, weight * counts[spelling], *looks
 
     return spellings[0] if len(spellings) == 1 else max(spellings, key=merit)
@@ -205,23 +205,34 @@ def best_spelling(counts: Counter[str]) -> str:
 def _compare_words(short: Name, long: Name) -> Likeness:
     if short.words[1:] and "".join(short.words) == "".join(long.words):  # As in `J.F. Ek` and `J. F. Ek`.
         return Likeness.VARIANT
-    if long.is_personal or (short.is_personal and not long.legal_form and not {"and", "of"} & {*long.words}):
-        may_be_given = not short.words[1:] and short.title != "mr" and len(long.words[0]) > 1
-        if may_be_given and _may_be_given_name(short.words[0], long.words[0]):
-            return Likeness.GIVEN
-        if short.words == long.words[-len(short.words) :] and (not short.words[1:] or short.words[0] in PARTICLES):
-            return Likeness.SHORT
-        if short.words == ("".join(word[0] for word in long.words[:-1]), long.words[-1]):  # `J.F. Ek`
-            return Likeness.SHORT
-        if short.words[1:] and short.words[-1] == long.words[-1]:
-            has_other_middle_name = 2 < len(short.words) < len(long.words)
-            if has_other_middle_name or not _stand_in(short.words[:-1], long.words[:-1], _may_be_given_name):
-                return Likeness.CONFLICT
-            return Likeness.SHORT if len(short.words) == len(long.words) else Likeness.RELATIVE
+    are_people = long.is_personal or (short.is_personal and not long.legal_form and not {"and", "of"} & {*long.words})
+    if are_people and (likeness := _compare_people(short, long)) is not None:
+        return likeness
+    if {*short.words} - PARTICLES == {*long.words} - PARTICLES:  # Miami University is not the University of Miami.
+        return Likeness.INSIDE
     if short.words[0] not in long.words or not _stand_in(short.words, long.words, _may_be_clipped):
         return Likeness.CONFLICT if short.words[-1] == long.words[-1] else Likeness.NONE
     is_start = all(map(_may_be_clipped, short.words, long.words)) and "and" not in long.words[len(short.words) :][:1]
     return Likeness.START if is_start else Likeness.INSIDE
+
+
+def _compare_people(short: Name, long: Name) -> Likeness | None:
+    """By given names and surnames, if those decide it."""
+    may_be_given = not short.words[1:] and short.title != "mr" and len(long.words[0]) > 1
+    if may_be_given and _may_be_given_name(short.words[0], long.words[0]):
+        return Likeness.GIVEN
+    if short.words == long.words[-len(short.words) :] and (not short.words[1:] or short.words[0] in PARTICLES):
+        return Likeness.SHORT
+    if short.words == ("".join(word[0] for word in long.words[:-1]), long.words[-1]):  # `J.F. Ek`
+        return Likeness.SHORT
+    if short.words[1:] and short.words[-1] == long.words[-1]:
+        has_other_middle_name = 2 < len(short.words) < len(long.words)
+        if has_other_middle_name or not _stand_in(short.words[:-1], long.words[:-1], _may_be_given_name):
+            return Likeness.CONFLICT
+        return Likeness.SHORT if len(short.words) == len(long.words) else Likeness.RELATIVE
+    if short.words[1:] and short.words[0] == long.words[0] and short.words[-1] not in long.words:
+        return Likeness.CONFLICT  # Else `Jane` would lead from Jane Austen to Jane Bennet.
+    return None
 
 
 def _stand_in(words: Iterable[str], others: Iterable[str], are_alike: Callable[[str, str], bool]) -> bool:

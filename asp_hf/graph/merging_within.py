@@ -14,7 +14,10 @@ from ..processing.english_names import Likeness, Name, compare_with_all
 
 _CROWD = 16  # A word that more things have in their names tells nothing, and comparing them all would take too long.
 _NEAR = 1000  # Characters.
-_OTHERWISE = regex.compile(r"""(?:\s?\(\s?|,\sor\s|,?\s\(?(?P<stated>(?:also|better)\sknown\sas)\s)(?:the\s)?["“]?""")
+_OTHERWISE = regex.compile(
+    r"""["”]? (?: \s?\(\s? | ,\sor\s | ,?\s\(?(?P<stated> (?:also|better)\sknown\sas )\s ) (?:the\s)? ["“]?""",
+    regex.VERBOSE,
+)
 
 
 class Use(NamedTuple):

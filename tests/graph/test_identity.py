@@ -45,6 +45,7 @@ def graph_from(graph_of):
         ("location", "Cape\n> Town", "Cape Town"),
         ("location", "State of Texas", "Texas"),
         ("location", "U.S.", "United States"),
+        ("location", "America", "United States"),
     ],
 )
 def test_one_name_typed_in_two_ways_is_one_node(graph_from, label, one, other, together):
@@ -70,6 +71,8 @@ def test_one_name_typed_in_two_ways_is_one_node(graph_from, label, one, other, t
         ("location", "Papua New Guinea", "Guinea"),
         ("location", "Mexico City", "Mexico"),
         ("location", "St. John's", "St. John"),
+        ("location", "Latin America", "America"),
+        ("organization", "Miami University", "University of Miami"),
         ("company", "Norvik Inc.", "Norvik GmbH"),
         ("company", "Norvik Holdings", "Norvik Ltd."),
         ("company", "Virgin Atlantic", "Virgin"),
@@ -122,6 +125,8 @@ def test_two_names_that_a_relation_joins_are_two_things(graph_from, label, text)
         ("company", "[Alpha Techs] buys. [Alpha Technologies Group Inc] said so.", "Alpha Technologies Group Inc"),
         ("organization", "[Johnson Space Center] grew. We saw [JSC] too.", "Johnson Space Center"),
         ("organization", "The [Social Democrats] ([SPD]) won.", "Social Democrats"),
+        ("organization", 'The "[Social Democrats]" ([SPD]) won.', "Social Democrats"),
+        ("company", "We saw [Hewlett\u2011Packard]. [Hewlett-Packard] grew.", "Hewlett-Packard"),
         ("organization", "He left [Trinity College, Cambridge]. [Trinity College] wept.", "Trinity College"),
     ],
 )

@@ -94,6 +94,11 @@ def test_a_sure_model_keeps_like_names_apart(names):
     assert clusters(names, splitting) == [[name] for name in names]
 
 
+def test_a_given_name_does_not_lead_from_one_full_name_to_another():
+    names = ["Jane Austen", "Jane", "Jane Bennet"]
+    assert clusters(names, merging) == [names[:2], names[2:]]
+
+
 def test_the_model_decides_where_names_only_agree():
     names = ["Oslo", "Oslo University"]
     assert (len(clusters(names, merging)), len(clusters(names, splitting))) == (1, 2)
