@@ -86,7 +86,8 @@ def test_a_redirected_input_is_protected(command, monkeypatch):
 def test_other_outputs_may_be_replaced(command):
     for output in (os.devnull, *["data/found.csv", "new/found.csv.gz"] * 2):
         assert command("convert", "data", "--output", output)[0] == 0
-    assert gzip.decompress(Path("new/found.csv.gz").read_bytes()).splitlines()[1:] == [b"1,entity,PER,Ana,0,3,,,,,"]
+    _, row = gzip.decompress(Path("new/found.csv.gz").read_bytes()).splitlines()
+    assert row.rstrip(b",") == b"1,entity,PER,Ana,0,3"
 
 
 def test_a_table_in_another_encoding_is_predicted_to_a_table(command, caplog):

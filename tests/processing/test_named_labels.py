@@ -121,9 +121,10 @@ def test_the_types_of_its_ends_rule_a_relations_other_pairs_out():
 
 
 def test_a_threshold_drops_what_is_less_likely_and_a_low_one_admits_more_relations():
-    usual, low = (extract()(TEXTS[3], **ASKED, threshold=threshold) for threshold in (None, 0))
-    assert low["entities"] == usual["entities"]
-    assert [link for link in low["relations"] if link["score"] > 0.5] == usual["relations"] != low["relations"]
+    usual = extract()(TEXTS[3], **ASKED)
+    given = {"text": TEXTS[3], "entities": usual["entities"]}  # A low threshold would also find more entities.
+    sure, low = (extract()(given, **ASKED, threshold=threshold)["relations"] for threshold in (None, 0))
+    assert [link for link in low if link["score"] > 0.5] == sure != low
     least = sorted(entity["score"] for entity in usual["entities"])[len(usual["entities"]) // 2]
     high = extract()(TEXTS[3], **ASKED, threshold=least)
     assert high["entities"] == [entity for entity in usual["entities"] if entity["score"] >= least]

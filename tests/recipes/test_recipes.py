@@ -28,7 +28,7 @@ STAGES = {
     "small-ere": ["teacher", "recipe"],
     "small-coref": ["recipe"],
     "large-coref": ["first", "recipe"],
-    "base-open": ["recipe"],
+    "base-open": ["first", "recipe"],
     "large-open": ["recipe"],
 }
 
@@ -37,6 +37,7 @@ STAGES = {
 def test_each_stage_trains(card, backbone, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_documents(SAMPLES[card.partition("-")[2]], "sample.jsonl")
+    settings = {}  # A stage inherits what it does not name.
     for stage in STAGES[card]:
         path = CARDS / f"asp-flan-t5-{card}" / f"{stage}.yaml"
         recipe = read_recipe(path)
@@ -45,14 +46,15 @@ def test_each_stage_trains(card, backbone, command, tmp_path, monkeypatch):
         status, _, error = command("train", path, *start, "--train", "sample.jsonl", *dev, "--max-steps", 2)
         assert status == 0, error
         model, processor = load(recipe["output"])
-        assert (model.config.task, model.config.named_labels) == (recipe["task"], card.endswith("open"))
+        settings |= recipe
+        assert (model.config.task, model.config.named_labels) == (settings["task"], card.endswith("open"))
         # Left to itself, training takes `nested` and `reach` from the data.
-        assert (model.config.nested, model.config.reach) == (recipe["nested"], recipe["reach"])
+        assert (model.config.nested, model.config.reach) == (settings["nested"], settings["reach"])
         assert processor.hide_singletons == recipe.get("hide_singletons", [])
 
 
 def test_the_open_data_keeps_relations_within_the_recipes_reach():
-    assert read_recipe(CARDS / "asp-flan-t5-base-open" / "recipe.yaml")["recent_candidates"] == RECENT_CANDIDATES
+    assert read_recipe(CARDS / "asp-flan-t5-base-open" / "first.yaml")["recent_candidates"] == RECENT_CANDIDATES
 
 
 def test_the_entity_script_writes_what_its_recipe_reads(script, tmp_path, monkeypatch):
