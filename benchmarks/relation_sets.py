@@ -84,7 +84,7 @@ def webnlg(data: Path, cache: Cache, split: str) -> RelationSet:
     """
     train = cache.texts(WEBNLG, "data/v1.6/en/train/*.xml") if split == "test" else ()
     seen = {name for file in train for name in re.findall(r"<mtriple>.*? \| (.*?) \| ", file)}
-    categories = defaultdict(list)
+    categories: dict[str | None, list[Document]] = defaultdict(list)
     for file in cache.texts(WEBNLG, f"data/v1.6/en/{split}/*.xml"):
         for entry in ElementTree.fromstring(file).iter("entry"):
             categories[entry.get("category")] += [each for each in _webnlg_texts(entry, seen) if each.relations]

@@ -4,7 +4,7 @@ python -m benchmarks.relations open data --split test
 """
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -17,7 +17,7 @@ from hub_cards.sources.repositories import Cache
 from . import relation_sets
 from .relation_sets import RelationSet
 
-SETS = {
+SETS: dict[str, Callable[[Path, Cache, str], RelationSet]] = {
     "conll04": relation_sets.conll04,
     "core": relation_sets.core,
     "crossre-ai": partial(relation_sets.crossre, "ai"),

@@ -99,8 +99,10 @@ _UNITS = ("kg", "km", "mg", "miles", "tonnes", "GB", "metres", "ml", "square fee
 _IDS = ("??-#####", "###-##-####", "?########", "####/??/##", "???-####-####", "??#######?", "#######", "???-##-#####")
 _ACCOUNTS = ("########", "##########", "####-####-##", "### ### ###", "##-####-#######")
 _RECORDS = ("policy", "claim", "case", "order", "invoice", "ticket", "booking", "contract", "file", "membership")
-_ADDRESSES = ("{street}", "{street}, {city}", "{street}, {city} {postal code}", "{street}, {city}, {postal code}")
-_ADDRESSES += ("{street}, {city}, {state} {postal code}", "{street}, {postal code} {city}")
+_ADDRESSES = (
+    *("{street}", "{street}, {city}", "{street}, {city} {postal code}", "{street}, {city}, {postal code}"),
+    *("{street}, {city}, {state} {postal code}", "{street}, {postal code} {city}"),
+)
 _TYPES = {"first name": "person", "surname": "person", "record": None, "state": "province", "street": None}
 _LOCALES = ["en_US", "en_GB", "en_IN", "en_AU"]
 

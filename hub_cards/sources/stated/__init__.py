@@ -1,6 +1,6 @@
 """Model-written sentences, with every fact that each states under several names, and the names that only seem to fit.
 
-The records are in `stated/`, whose README gives their format.
+The records are in this folder, whose README gives their format.
 """
 
 import re
@@ -13,11 +13,11 @@ from typing import TypeVar
 
 from asp_hf import DataError, Document, Relation, Span
 
-from .asking import Asker, Corpus
-from .editing import join
-from .label_names import INVERSE, lineage
+from ..asking import Asker, Corpus
+from ..editing import join
+from ..label_names import INVERSE, lineage
 
-FOLDER = Path(__file__).with_suffix("")
+FOLDER = Path(__file__).parent
 _MARK = re.compile(r"\[([^][|]+)\|([^][|]*)\]")
 _FACT = re.compile(r"(\d+(?:,\d+)*)([>=])(\d+(?:,\d+)*) (.+)")
 _T = TypeVar("_T")
