@@ -2,14 +2,13 @@
 model: ere
 lora: true
 train: runs/data/propbank-train.jsonl
-dev: runs/data/propbank-dev.jsonl
 output: runs/propbank
-# All events have one type, so an argument counts only with its own predicate.
-metric_for_best_model: argument_attached_f1
+# A record is one sentence, even where an abbreviation looks like its end.
+pack_sentences: true
 windows_per_example: 1
-per_device_train_batch_size: 16
-num_train_epochs: 6
+num_train_epochs: 4
 learning_rate: 1.2e-3
 relative_learning_rate: 0.02
 head_learning_rate: 2e-3
-dropout: 0.05
+dropout: 0.0
+save_steps: 0.25

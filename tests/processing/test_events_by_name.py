@@ -4,11 +4,14 @@ import json
 
 import pytest
 from made_up_events import DEAL, script_models, verified_model
+from processes import python
 from tiny import TEXTS, named_model, random_model
 
 from asp_hf import DataError, predict
 from asp_hf.processing.pipeline_asp import ASPPipeline
 from asp_hf.processing.templates import Template
+
+TRIP = {"trip": "{who:person} went to {place} on {date}"}
 
 
 def rows(document):
@@ -142,9 +145,23 @@ def test_without_the_verifier_the_head_decides(found):
 
 def test_the_pipeline_gives_plain_values_and_the_key_only_when_events_are_asked():
     extract = ASPPipeline(named_model()[0], threshold=0.02)
-    results = extract(TEXTS, events={"trip": "{who:person} went to {place} on {date}"})
+    results = extract(TEXTS, events=TRIP)
     assert json.loads(json.dumps(results)) == results and results[2]["events"] == []
     result = next(result for result in results if result["events"])
     assert result["events"][0].keys() == {"type", "score", "trigger", "arguments"}
     assert all(event["arguments"][0]["role"] == "who" for event in result["events"])
     assert "events" not in extract(TEXTS[1], labels=["person"])
+
+
+@pytest.mark.slow
+def test_remote_code_finds_the_same_events(tmp_path):
+    extract, options = ASPPipeline(named_model()[0]), {"events": TRIP, "threshold": 0.02}
+    extract.save_pretrained(tmp_path / "model")
+    code = (
+        "import json, sys; sys.modules['asp_hf'] = None; from transformers import pipeline; "
+        "find = pipeline('asp-extract', model=sys.argv[1], trust_remote_code=True); "
+        f"print(json.dumps(find({TEXTS!a}, **{options!a})))"
+    )
+    results = json.loads(python(code, tmp_path / "model", home=tmp_path, HF_HUB_OFFLINE="1").splitlines()[-1])
+    assert results == extract(TEXTS, **options)
+    assert any(result["events"] for result in results)
