@@ -30,7 +30,7 @@ def news(cache: Cache, split: str) -> Iterator[Document]:
     records = (json.loads(line) for text in cache.texts(WIKINEWS, "text/AA/wiki_*") for line in lines(text))
     articles = {int(record["id"]): record["text"] for record in records}
     for row in NEWS[split]:
-        spans, events = [], []
+        spans, events = list[Span](), []
         for kind, roles in (pair for event in row["events"] for pair in event.items()):
             events.append(Event(kind, None, [Argument(role, len(spans) + n) for n, role in enumerate(roles)]))
             spans += [Span(*bounds) for bounds in roles.values()]

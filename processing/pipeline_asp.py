@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .processing_asp import ASPProcessor
 
 _MODEL_TASKS = {"asp-extract": ("ner", "ere"), "asp-ner": ("ner", "ere"), "asp-ere": ("ere",), "asp-coref": ("coref",)}
-_OPTIONS = ("labels", "relations", "events", "threshold", "verify", "aliases", "separate_names")
+_OPTIONS: tuple[str, ...] = ("labels", "relations", "events", "threshold", "verify", "aliases", "separate_names")
 _OPTIONS += ("decoding", "num_beams", "precision")
 
 

@@ -61,7 +61,8 @@ def predict(
     reader = _Reader(model, processor, threshold, verify, decoding, options | {"batch_size": batch_size}, templates)
     labels, relations = (list(names) if isinstance(names, Iterator) else names for names in (labels, relations))
     for group in in_groups(each_input(inputs), batch_size * _BATCHES_AHEAD if batch_size > 1 else 1):
-        yield from reader([(value, question_for(processor, value, labels, relations, templates)) for value in group])
+        questions: list[Any] = [question_for(processor, value, labels, relations, templates) for value in group]
+        yield from reader(list(zip(group, questions, strict=True)))
 
 
 def question_for(
