@@ -10,6 +10,8 @@ from .long_run import as_pipeline
 from .predictor import MODEL_HELP, Predictor, add_decoding_options
 
 _TOKEN = "ASP_HF_TOKEN"  # No flag, since other users of a machine can read a command line.
+# Few texts wait at a time, so one large batch would be much padding, which costs a CPU as much as text does.
+_CPU_BATCH, _GPU_BATCH = 8, 16
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_label_options(parser, "the types of entity to find, where a request names none")
     add_event_option(parser)
     add_decoding_options(parser)
+    parser.set_defaults(batch_size=None)
 
 
 def run(arguments: Namespace) -> None:
@@ -40,7 +43,10 @@ def run(arguments: Namespace) -> None:
         _bind(listener, host, arguments.port)  # A port that is taken is found before the model loads.
         named = {"labels": arguments.labels, "relations": named_relations(arguments.relations, arguments)}
         named["events"] = named_events(arguments)
-        pipeline = as_pipeline(Predictor(arguments), **named)
+        predictor = Predictor(arguments)
+        if arguments.batch_size is None:
+            arguments.batch_size = _CPU_BATCH if predictor.model.device.type == "cpu" else _GPU_BATCH
+        pipeline = as_pipeline(predictor, **named)
         if arguments.labels or arguments.events or not pipeline.model.config.named_labels:
             pipeline("Ana moved to Oslo.")  # A bad flag fails here, and not in each request.
         app = create_app(pipeline, token=token, max_bytes=arguments.max_bytes, max_queue=arguments.max_queue)
