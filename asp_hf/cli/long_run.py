@@ -37,7 +37,7 @@ def predictions_of(
     chunks = in_chunks(documents, max(1, arguments.batch_size) * ranks.num_processes)
     work = partial(sharded, partial(predictor.predict_here, **named), ranks=ranks)
     output = Path(arguments.output or "")  # A device or a pipe, such as /dev/stdout, gets no journal.
-    keeps = ranks.is_main_process and (output.is_file() or not output.exists())
+    keeps = ranks.is_main_process and arguments.output and (output.is_file() or output.is_dir() or not output.exists())
     with journal_for(output, _settings(predictor, digest), arguments.resume) if keeps else nullcontext() as kept:
         (done,) = broadcast_object_list([kept.done if kept else 0])
         found = kept.predictions(chunks, work) if kept else chain.from_iterable(map(work, islice(chunks, done, None)))

@@ -93,6 +93,16 @@ def test_resuming_predicts_only_the_rest(command, interrupted, monkeypatch):
     assert parquet.read_table("found.parquet")["text"].to_pylist() == TEXTS
 
 
+def test_a_run_into_an_empty_folder_is_resumed_too(command, model, monkeypatch):
+    write_rows("rows.parquet")
+    Path("brat").mkdir()
+    arguments = ("predict", model, "rows.parquet", *SMALL, "--to", "brat", "--output", "brat", "--resume")
+    seen = stop_at(monkeypatch, 3, press_control_c)
+    assert [command(*arguments)[0] for _ in range(2)] == [130, 0]
+    assert seen == TEXTS
+    assert len(list(Path("brat").glob("*.ann"))) == len(TEXTS)
+
+
 def test_an_unfinished_run_is_neither_overwritten_nor_mixed_with_another(command, interrupted, tmp_path):
     kept = Path("found.parquet.partial").read_bytes()
     assert "holds an unfinished run; add --resume" in command(*interrupted)[2]
