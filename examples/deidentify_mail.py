@@ -21,7 +21,8 @@ Found = tuple[int, int, str]
 PATTERNS = {
     "EMAIL_ADDRESS": r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)*",
     "NUMBER": r"(?<![\w+])(?:\+|[a-z]+-?)?\d(?:[ ().-]{0,2}\d){6,}",
-    "PERSON": r"(?<=^(?:From|Reply-To|To|Cc|Bcc): (?:[^\n]*>, )?\"?)[^\s\"<>@][^\n\"<>@]*?(?=\"? <)",  # In a header.
+    # The name before an address in a header.
+    "PERSON": r"(?<=^(?:From|Reply-To|To|Cc|Bcc): (?:[^\n]*@[\w.-]+>?, )?\"?)[^\s\"<>@][^\n\"<>@]*?(?=\"? <)",
 }
 TITLE = re.compile(r"(?i)^(?:mr|mrs|ms|miss|dr|prof)\b\.?\s*")
 WORD = re.compile(r"\w+")

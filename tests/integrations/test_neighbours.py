@@ -110,13 +110,14 @@ def test_the_example_gives_a_person_one_pseudonym_in_all_mail(script, tmp_path, 
     monkeypatch.setattr("asp_hf.integrations.presidio.pipeline", lambda _: find)
     (inbox := tmp_path / "inbox").mkdir()
     (inbox / "Ana.eml").write_bytes(bytes(mail("Call Ana Lima on +47 912 34 567. Søren", cte="base64")))
-    sender = '"Berg, Søren" <sb@example.org>'
+    sender = 'desk@example.org, "Berg, Søren" <sb@example.org>, bo@example.org, Cy Moe <cy@example.org>'
     (inbox / "Berg.eml").write_bytes(bytes(mail("Dr. Lima (+47 91234567) has POL-2291-7743.", "Ana", sender)))
     script("examples/deidentify_mail.py", inbox, tmp_path / "clean")
     assert [path.read_text(encoding="utf-8").split("\n\n") for path in sorted((tmp_path / "clean").iterdir())] == [
         ["From: <PERSON_1> <<EMAIL_ADDRESS_1>>", "Subject: News", "Call <PERSON_2> on <NUMBER_1>. <PERSON_1>\n"],
         [
-            'From: "<PERSON_1>" <<EMAIL_ADDRESS_1>>',
+            'From: <EMAIL_ADDRESS_2>, "<PERSON_1>" <<EMAIL_ADDRESS_1>>, '
+            "<EMAIL_ADDRESS_3>, <PERSON_3> <<EMAIL_ADDRESS_4>>",
             "Subject: <PERSON_2>",
             "Dr. <PERSON_2> (<NUMBER_1>) has <NUMBER_2>.\n",
         ],
