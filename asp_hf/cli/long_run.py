@@ -52,7 +52,8 @@ def as_pipeline(predictor: Predictor, **named: Any) -> Any:
     from ..processing.pipeline_asp import ASPPipeline
 
     model, arguments = predictor.model, predictor.arguments
-    options = {name: getattr(arguments, name) for name in OPTIONS} | {"aliases": given_aliases(arguments)}
+    options: dict[str, Any] = {name: getattr(arguments, name) for name in OPTIONS}
+    options["aliases"] = given_aliases(arguments)
     placed = {} if hasattr(model, "hf_device_map") else {"device": model.device}
     return ASPPipeline(model, processor=predictor.processor, **options, **placed, **named)
 

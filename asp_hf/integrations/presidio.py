@@ -48,7 +48,8 @@ class ASPRecognizer(LocalRecognizer):
         known = options.get("labels") or config.entity_labels
         own = {label: (_ASKED | _BUNDLED).get(label) or label.upper().replace(" ", "_") for label in known}
         self.entity_mapping = dict(entity_mapping or own or _ASKED)
-        self._asked = {"labels": options.get("labels") or list(self.entity_mapping)} if config.named_labels else {}
+        asked = options.get("labels") or list(self.entity_mapping)
+        self._asked: dict[str, Any] = {"labels": asked} if config.named_labels else {}
         if unknown := self.entity_mapping.keys() - set(self._asked.get("labels", known)):
             raise ValueError(f"{model} does not look for {min(unknown)!r}; its labels are {list(known)}")
         super().__init__(sorted(set(self.entity_mapping.values())), supported_language=supported_language)
