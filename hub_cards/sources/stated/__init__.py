@@ -78,7 +78,8 @@ def _add_fact(record: Record, heads: str, sign: str, tails: str, listed: str) ->
     pairs += [(tail, head) for head, tail in pairs if sign == "="]
     record.facts.append([name.removeprefix(INVERSE) for name in listed.split("; ")])
     for name, bare in zip(listed.split("; "), record.facts[-1], strict=True):
-        record.document.relations += [Relation(*pair[:: 1 if name == bare else -1], bare) for pair in pairs]
+        directed = pairs if name == bare else [(tail, head) for head, tail in pairs]
+        record.document.relations += [Relation(head, tail, bare) for head, tail in directed]
 
 
 class Examiner:
