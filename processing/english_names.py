@@ -188,6 +188,8 @@ def compare_with_all(name: Name, others: Iterable[Name]) -> Likeness:
 def best_spelling(counts: Counter[str]) -> str:
     """Of the names that are like the commonest: not a heading's capitals, a full name if any, and a common one."""
     spellings = sorted(counts)  # A tie must not depend on which was met first.
+    if len(spellings) == 1:
+        return spellings[0]
     usual = read_name(max(spellings, key=counts.__getitem__))
 
     def merit(spelling: str) -> tuple[int, ...]:
@@ -199,7 +201,7 @@ def best_spelling(counts: Counter[str]) -> str:
         looks = (len(name.words), -len(name.whole), not "".join(filter(str.isalpha, spelling)).isascii())
         return is_alike, not spelling.isupper(), is_full, weight * counts[spelling], *looks
 
-    return spellings[0] if len(spellings) == 1 else max(spellings, key=merit)
+    return max(spellings, key=merit)
 
 
 def _compare_words(short: Name, long: Name) -> Likeness:
