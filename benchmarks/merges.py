@@ -78,7 +78,7 @@ def uses_in(graph: Any, labelled: list[tuple[str, list[Mention]]]) -> list[Use]:
     nodes = {
         (each["document"], each["end"]): key for key, mentions in graph.nodes(data="mentions") for each in mentions
     }
-    votes = defaultdict(Counter)
+    votes: dict[tuple[int, str, int, str | None], Counter[str]] = defaultdict(Counter)
     for number, (text, mentions) in enumerate(labelled):
         for start, end, _, cluster, link in mentions:
             votes[number, text[start:end], cluster, link][nodes.get((number, end), f"{number} {start}")] += 1
@@ -97,7 +97,7 @@ def pairs(uses: list[Use]) -> Iterator[tuple[str, Use, Use, bool, bool]]:
 
 
 def report(uses: list[Use]) -> None:
-    counts = defaultdict(Counter)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     for place, _, _, is_merged, is_one in pairs(uses):
         for each in (place, "all"):
             counts[each].update(merged=int(is_merged), true=int(is_one), right=int(is_merged and is_one))

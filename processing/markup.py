@@ -22,10 +22,10 @@ _MARKUP = regex.compile(
 def without_markup(text: str) -> str:
     """The text with white space in place of its markup, so that every offset stays as it is."""
     marks = sorted(
-        (*span, filler)
+        (start, end, filler)
         for match in _MARKUP.finditer(text)
         for group, filler in (("blank", " "), ("stop", _PARAGRAPH_END))
-        for span in match.spans(group)
+        for start, end in match.spans(group)
     )
     parts, done = [], 0
     for start, end, filler in marks:

@@ -60,7 +60,7 @@ def document_names(records: Sequence[Record]) -> list[int | str]:
 
 def _add_nodes(graph: MultiDiGraph, parts: dict[Key, list[tuple[_Source, Thing]]]) -> dict[Key, str]:
     """Return the nodes' keys. Of those with one name, the most mentioned has it alone, and others add their type."""
-    made, nodes, taken = {key: _node(key, each) for key, each in parts.items()}, {}, set()
+    made, nodes, taken = {key: _node(key, each) for key, each in parts.items()}, dict[Key, str](), set()
     for key in sorted(made, key=lambda key: (-len(made[key]["mentions"]), key)):
         node = made[key]["name"]
         while node in taken:

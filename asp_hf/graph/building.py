@@ -106,8 +106,8 @@ class Builder:
         with bar:
             if first := next(rest := unread(), None):
                 model, coref = self._model("model", settings), self._model("coref", settings)
-                asked = (settings[key] for key in ("labels", "relations", "threshold", "aliases", "verify"))
-                for findings in Reader(model, coref, *asked, events=settings.get("events"))(chain([first], rest)):
+                asked = {key: settings[key] for key in ("labels", "relations", "threshold", "aliases", "verify")}
+                for findings in Reader(model, coref, **asked, events=settings.get("events"))(chain([first], rest)):
                     update.fill(waiting.popleft(), contents_of(findings, set(model.config.symmetric_relations)))
                     bar.update()
         graph = assemble(update.records, settings)

@@ -42,9 +42,14 @@ class Update:
     def add(self, document: Document) -> Record | None:
         """Give the document its record. Return that if the models must still `fill` it."""
         file, text_digest = _file_of(document), digest(document.text)
-        digests: Any = {"text_digest": text_digest, "settings_digest": self._settings_digest}
         record = Record(
-            id=self._id(document, file, text_digest), file=file, **digests, things=[], statements=[], quotes=[]
+            id=self._id(document, file, text_digest),
+            file=file,
+            text_digest=text_digest,
+            settings_digest=self._settings_digest,
+            things=[],
+            statements=[],
+            quotes=[],
         )
         self._new.append(record)
         if known := self._known.get(_digests(record)):
