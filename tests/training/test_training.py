@@ -34,10 +34,10 @@ def test_a_tiny_model_overfits_including_links_across_windows(backbone, tmp_path
 
 
 def test_a_possessive_that_the_data_keeps_is_learnt_and_found(backbone, tmp_path):
-    text = "Tiffany's windows shone."
-    assert prepare_model(backbone, [labelled(text, [("Tiffany", "ORG")])])[1].trim_possessives
-    train(backbone, [labelled(text, [("Tiffany's", "ORG")])], output=tmp_path, max_steps=30, **QUICK)
-    for settings, name in [({}, "Tiffany's"), ({"trim_possessives": True}, "Tiffany")]:
+    text = "Gatsby's windows shone."
+    assert prepare_model(backbone, [labelled(text, [("Gatsby", "ORG")])])[1].trim_possessives
+    train(backbone, [labelled(text, [("Gatsby's", "ORG")])], output=tmp_path, max_steps=30, **QUICK)
+    for settings, name in [({}, "Gatsby's"), ({"trim_possessives": True}, "Gatsby")]:
         (found,) = predict(*load(tmp_path, **settings), [text])
         assert list(map(found.text_of, found.entities)) == [name]
 
