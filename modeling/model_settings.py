@@ -47,6 +47,7 @@ class ModelSettings:
         "The instruction-tuned T5 that decides which proposed relations a text states",
         "the earlier model's",
     ] = None
+    verifier_share: Annotated[float, "The verifier's share in a relation's score, beside the link head's"] = 0.45
     trusted_relations: Annotated[
         list[str], "The relations that are not verified", "those in the data, unless verifying gains on the dev data"
     ] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """The link head proposes relations, and a verifier decides which of them the text states.
 
 Each knows what the other does not: the head tells directions and near names apart, and the verifier reads wordings
-that the head has never seen. A relation's score weighs the log-odds of both.
+that the head has never seen. A relation's score is a weighted mean of the log-odds of both.
 """
 
 import math
@@ -16,9 +16,8 @@ from .questions import as_words
 from .sentences import Sentences
 
 LEAST_PROPOSAL = 0.01
-# A logistic regression, fitted on dev data; docs/results.md has the method.
-_HEAD_WEIGHT, _VERIFIER_WEIGHT, _BIAS = 0.5, 0.6, -0.6
 _SUREST_VERDICT = 5.0  # In log-odds. The verifier is seldom surer, and no more often right when it is.
+_WEIGHT_OF_A_NO = 2.0  # The verifier agrees too readily, so its no says more than its yes.
 _LEAST_PROPOSAL_APART = 0.3  # Pairs in different sentences are many, and few of them are facts.
 _CLAIMS_A_PAIR = 3
 _MARGIN = 200  # The characters of a long sentence that are read on each side of an entity.
@@ -34,24 +33,28 @@ def verify_relations(
     Args:
         wordings: For each document, the words of the relations to verify. Any other keeps its score.
     """
-    questions = [dict(_questions(*each, threshold)) for each in zip(documents, wordings, strict=True)]
+    share = model.config.verifier_share
+    questions = [dict(_questions(*each, share, threshold)) for each in zip(documents, wordings, strict=True)]
     verdicts = ask(model, {question for each in questions for question in each.values()}, precision)
     for document, words, asked in zip(documents, wordings, questions, strict=True):
         scored = [link for link in document.relations if link.type not in words]
-        scored += [replace(link, score=_weigh(link, verdicts[question])) for link, question in asked.items()]
+        scored += [replace(link, score=_weigh(link, verdicts[question], share)) for link, question in asked.items()]
         likely = (link for link in scored if (link.score or 0.0) >= threshold)
         document.relations = sorted(likely, key=lambda link: (link.head, link.tail, link.type))
 
 
-def _weigh(proposal: Relation, verdict: float) -> float:
+def _weigh(proposal: Relation, verdict: float, share: float) -> float:
     probability = min(max(proposal.score or 0.0, 1e-4), 1 - 1e-4)
-    head, verifier = math.log(probability / (1 - probability)), min(verdict, _SUREST_VERDICT)
-    return 1 / (1 + math.exp(-_HEAD_WEIGHT * head - _VERIFIER_WEIGHT * verifier - _BIAS))
+    head = math.log(probability / (1 - probability))
+    verifier = min(verdict, _WEIGHT_OF_A_NO * verdict, _SUREST_VERDICT)
+    return 1 / (1 + math.exp(-(1 - share) * head - share * verifier))
 
 
-def _questions(document: Document, words: Mapping[str, str], threshold: float) -> Iterator[tuple[Relation, str]]:
+def _questions(
+    document: Document, words: Mapping[str, str], share: float, threshold: float
+) -> Iterator[tuple[Relation, str]]:
     """A question for each proposal that a verdict could lift to the threshold."""
-    hopeful = [link for link in document.relations if link.type in words and _weigh(link, math.inf) >= threshold]
+    hopeful = [link for link in document.relations if link.type in words and _weigh(link, math.inf, share) >= threshold]
     if not hopeful:
         return
     sentences = Sentences(document)

@@ -26,7 +26,11 @@ def inherited_settings(
         settings["symmetric_relations"] = earlier.symmetric_relations
     if named and earlier.verifier:  # What a model was taught from examples, it knows better than the verifier does.
         trusted = sorted({*earlier.trusted_relations, *labels_in(documents, "relations")})
-        settings |= {"verifier": earlier.verifier, "trusted_relations": trusted}
+        settings |= {
+            "verifier": earlier.verifier,
+            "verifier_share": earlier.verifier_share,
+            "trusted_relations": trusted,
+        }
     if task == earlier.task:
         settings |= {name: getattr(earlier, name) for name in _OF_LINKS}
         settings["exclusive_relations"] = earlier.exclusive_relations and has_exclusive_relations(documents)

@@ -6,6 +6,9 @@ model: google/flan-t5-base
 lora_rank: 24
 train: [runs/data/open-0.jsonl, runs/data/open-1.jsonl, runs/data/open-2.jsonl]
 output: runs/open-first
+verifier: google/flan-t5-base
+verifier_share: 0.25
+trusted_relations: []
 window: 384
 pack_sentences: true
 windows_per_example: 1

@@ -2,9 +2,7 @@
 model: runs/open-first
 lora: true
 train: [runs/data/stated.jsonl, runs/data/replayed.jsonl]
-output: runs/open
-verifier: google/flan-t5-base
-trusted_relations: []
+output: runs/open-second
 loss_weights: {relations: 2}
 replay: 0
 dropout: 0
