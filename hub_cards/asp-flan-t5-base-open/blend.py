@@ -1,6 +1,6 @@
 """Mix the adapters of the two stages into the one that ships.
 
-The second stage learns relations and forgets a little of the entities. Part of its step keeps the gain without the loss.
+The second stage learns relations and forgets a little of the entities. Most of its step has the gain and no loss.
 """
 
 import argparse
