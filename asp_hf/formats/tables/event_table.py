@@ -10,7 +10,7 @@ from ...processing.document import Document
 from ...processing.sentences import Sentences
 from .findings import csv_line
 
-HOLDS = frozenset({"ids", "entities", "events", "probabilities", "sentence breaks", "pages"})
+HOLDS = frozenset({"ids", "entities", "events", "probabilities", "sentence breaks", "pages", "lists of asked labels"})
 _OWN_COLUMNS = ("document", "event", "trigger", "score", "sentence", "page")
 
 
