@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--html", metavar="FILE", help="also write a page that shows the graph")
     add("--model", help=f"what finds entities and relations (default: open): {MODEL_HELP}")
     add("--coref", metavar="MODEL", help="what resolves pronouns (default: coref), or none")
-    add("--threshold", type=float, metavar="SCORE", help="the least score (default: 0.5)")
+    add("--threshold", type=float, metavar="SCORE", help="the least score (default: 0.5, and 0.7 for open's edges)")
     add("--verify", action=BooleanOptionalAction, help="check each relation against its sentence (default: for open)")
     add("--device", help="such as cpu, cuda:1 or mps; by default the best there is")
     add_fast_option(parser)

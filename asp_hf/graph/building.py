@@ -26,8 +26,8 @@ from .records import Record, contents_of
 from .updating import Update, portable
 from .vocabulary import LABELS, RELATIONS
 
-_DEFAULTS = {"model": "open", "coref": "coref", "threshold": 0.5, "aliases": {}, "names": {}} | dict.fromkeys(
-    ("labels", "relations", "verify")
+_DEFAULTS = {"model": "open", "coref": "coref", "aliases": {}, "names": {}} | dict.fromkeys(
+    ("labels", "relations", "threshold", "verify")
 )
 
 
@@ -53,7 +53,8 @@ def build_graph(
             texts.
         labels: The types of node, as for `predict`. By default the model's own, or else a general set with relations.
         relations: The types of edge, as for `predict`. With none, an edge counts the sentences that two nodes share.
-        threshold: The least score of an entity, a pronoun and a relation; by default 0.5.
+        threshold: The least score of an entity, a pronoun and a relation. By default it is 0.5, but 0.7 for the
+            relations of a model that has none of its own, such as `open`.
         events: Templates, as for `predict`. Each event is a node, with an edge to each of its arguments.
         into: A graph whose documents the new graph has too, and whose settings are the defaults. A document replaces
             one with its id and file, and is read only if it has changed.

@@ -16,6 +16,8 @@ from .identities import Identity, identify
 from .vocabulary import SHARED_SENTENCES
 
 _WINDOWS_AT_ONCE = 128
+_EVEN = 0.5
+_LEAST_EDGE_BY_NAME = 0.7  # A fact has a chance in each sentence that repeats its pair, and so has an error.
 
 
 @dataclass
@@ -57,14 +59,17 @@ class Reader:
         coref: Any,
         labels: NamedLabels | None,
         relations: NamedLabels | None,
-        threshold: float,
+        threshold: float | None,
         aliases: Aliases | None,
         verify: bool | None,
         events: Mapping[str, str] | None = None,
     ) -> None:
         if model.config.task == "coref" or (coref is not None and coref.config.task != "coref"):
             raise ValueError("A graph needs a `model` that finds entities, and as `coref` one for coreference or None.")
-        self.model, self.coref, self.threshold, self.aliases = model, coref, threshold, aliases
+        self.model, self.coref, self.aliases = model, coref, aliases
+        self.threshold = self.least_edge = _EVEN if threshold is None else threshold
+        if threshold is None and model.config.named_labels and not model.config.relation_labels:
+            self.least_edge = _LEAST_EDGE_BY_NAME
         self.is_by_name, self.verify, self.events = model.config.named_labels, verify, events
         ask = model.processor.question if self.is_by_name else self._among_own_labels
         self.question = ask("", labels, relations)
@@ -110,7 +115,7 @@ class Reader:
                 if (asked := passage.admissible(self.question))["relations"]:
                     readings.append((findings, passage, passage.as_input() | (asked if self.is_by_name else {})))
         inputs = (value for *_, value in readings)
-        answers = predict(self.model, self.model.processor, inputs, threshold=self.threshold, verify=self.verify)
+        answers = predict(self.model, self.model.processor, inputs, threshold=self.least_edge, verify=self.verify)
         for (findings, passage, _), answer in zip(readings, answers, strict=True):
             findings.facts += passage.facts(answer, self.question)
 

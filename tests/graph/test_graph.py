@@ -120,6 +120,11 @@ def test_any_model_gives_a_sound_graph(kind):
     assert networkx.number_of_selfloops(graph) == 0
 
 
+@pytest.mark.parametrize(("score", "threshold", "edges"), [(0.75, None, 1), (0.65, None, 0), (0.65, 0.5, 1)])
+def test_an_edge_by_name_must_be_surer_unless_a_threshold_is_given(graph_of, score, threshold, edges):
+    assert graph_of("Tom sued IBM.", score=score, threshold=threshold).number_of_edges() == edges
+
+
 def test_the_wrong_kind_of_model_or_label_is_explained():
     with pytest.raises(ValueError, match="finds entities"):
         build_graph("Go.", model=tiny_coref(), coref=None)

@@ -22,8 +22,8 @@ tiny_named, tiny_coref = cache(lambda: named_model()[0]), cache(lambda: random_m
 def scripted_builder(monkeypatch):
     """Entities are `TYPES`; `A verb B` is a relation, and `knows` is found both ways; `chains` are the clusters."""
 
-    def build(texts, chains=(), relations=RELATIONS, types=TYPES, **options):
-        def answer(value, is_coref):
+    def build(texts, chains=(), relations=RELATIONS, types=TYPES, score=0.99, **options):
+        def answer(value, is_coref, threshold):
             is_given = isinstance(value, dict)
             document = findings.Document.from_dict(value | {"relations": None}) if is_given else value
             text = document.text
@@ -38,14 +38,16 @@ def scripted_builder(monkeypatch):
                 for h in range(len(spans))
                 for t in range(len(spans))
             }
-            links = [Relation(*ends, verb, 0.99) for ends, verb in between.items() if verb in RELATIONS]
+            links = [Relation(*ends, verb, score) for ends, verb in between.items() if verb in RELATIONS]
             links += [Relation(link.tail, link.head, "knows", 0.98) for link in links if link.type == "knows"]
-            return replace(document, relations=links)
+            return replace(document, relations=links if score >= threshold else [])
 
         monkeypatch.setattr(
             findings,
             "predict",
-            lambda model, _, inputs, **__: (answer(v, model.config.task == "coref") for v in inputs),
+            lambda model, _, inputs, threshold, **__: (
+                answer(v, model.config.task == "coref", threshold) for v in inputs
+            ),
         )
         return build_graph(texts, list(types), relations, model=tiny_named(), coref=tiny_coref(), **options)
 
