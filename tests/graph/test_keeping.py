@@ -164,6 +164,15 @@ def test_a_graph_of_format_1_opens_whole_and_can_be_added_to(tmp_path, graph_of)
     assert "Bergen" not in remove_documents(old, ["a.txt"])
 
 
+def test_a_graph_of_format_2_opens_whole_and_can_be_added_to(graph_of):
+    path = ROOT / "tests" / "released" / "graph-2" / "graph.json"
+    old = read_graph(path)
+    assert json.loads(as_json(old)) == json.loads(path.read_text(encoding="utf-8"))
+    types = {"person": "Tom Reed", "organization": "IBM"}
+    new = graph_of([{"id": "c", "text": "Tom Reed sued IBM."}], types=types, into=old)
+    assert triples(new) == sorted([*triples(old), ("Tom Reed", "sued", "IBM")])
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -10,7 +10,9 @@ from typing import Any
 from ...processing.document import Document, Span
 from ..text_file import TextFile
 
-HOLDS = frozenset({"ids", "entities", "relations", "clusters", "probabilities", "sentence breaks", "pages"})
+HOLDS = frozenset(
+    {"ids", "entities", "relations", "clusters", "probabilities", "sentence breaks", "pages", "lists of asked labels"}
+)
 HEADER: tuple[str, ...] = ("document", "kind", "type", "text", "start", "end", "score")
 HEADER += ("tail_text", "tail_start", "tail_end", "cluster", "page")
 _FORMULA_START = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*+[=+\-@＝＋－＠]")
