@@ -85,7 +85,7 @@ def without_scores(value: Any) -> Any:
 
 
 def methods_of(task: str, device: torch.device) -> dict[str, Method]:
-    find = asp_hf.pipeline(task, device=device, **LABELS if task == "open" else {})
+    find = asp_hf.pipeline(task, device=device, **LABELS | {"verify": False} if task == "open" else {})
     methods: dict[str, Method] = {task: find}
     if task in ("ner", "open"):
         methods[f"{task}, fast"] = partial(find, precision="fast")

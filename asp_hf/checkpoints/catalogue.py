@@ -27,7 +27,7 @@ class Bundled(NamedTuple):
 
 _SMALL, _BASE, _LARGE = ("google/flan-t5-small", 310), ("google/flan-t5-base", 990), ("google/flan-t5-large", 3130)
 CATALOGUE = {
-    "open": Bundled("asp-extract", *_BASE, "seven sets, labels by name", "59.3", 0.25),
+    "open": Bundled("asp-extract", *_BASE, "seven sets, labels by name", "61.4", 0.25),
     "open-large": Bundled("asp-extract", *_LARGE, "seven sets, labels by name", "64.6", 0.08),
     "ner": Bundled("asp-ner", *_SMALL, "CoNLL-03", "91.8", 1.0),
     "ner-large": Bundled("asp-ner", *_LARGE, "CoNLL-03", "93.0", 0.11),

@@ -1,4 +1,4 @@
-# The second stage, which is sized for two CPU cores.
+# The second stage, which is sized for two CPU cores. blend.py then makes the model that ships.
 model: runs/open-first
 lora: true
 train: [runs/data/stated.jsonl, runs/data/replayed.jsonl]

@@ -1,5 +1,6 @@
 """The recipes of the bundled models run, here on a tiny backbone and made-up data."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +8,8 @@ import pytest
 from corpora import ROOT
 from tiny import labelled
 
-from asp_hf import load
+from asp_hf import load, predict
+from asp_hf.checkpoints.catalogue import locate
 from asp_hf.cli.recipes import read_recipe
 from asp_hf.formats import read_documents, write_documents
 from hub_cards.sources.asking import RECENT_CANDIDATES
@@ -51,6 +53,16 @@ def test_each_stage_trains(card, backbone, command, tmp_path, monkeypatch):
         # Left to itself, training takes `nested` and `reach` from the data.
         assert (model.config.nested, model.config.reach) == (settings["nested"], settings["reach"])
         assert processor.hide_singletons == recipe.get("hide_singletons", [])
+
+
+def test_a_blend_lifts_the_relations_of_opens_own_weights_and_nothing_else(script, tmp_path):
+    script("hub_cards/asp-flan-t5-base-open/blend.py", locate("open"), locate("open"), tmp_path / "blend")
+    options = {"labels": ["person", "company"], "relations": ["knows"], "verify": False, "threshold": 1e-6}
+    given = {"text": JOB.text, "entities": [{"start": span.start, "end": span.end} for span in JOB.entities]}
+    before, after = (next(predict(*load(name), [given], **options)) for name in ("open", tmp_path / "blend"))
+    odds = [[link.score / (1 - link.score) for link in each.relations] for each in (before, after)]
+    assert after.entities == before.entities
+    assert odds[0] and odds[1] == pytest.approx([math.e * each for each in odds[0]], rel=1e-3)
 
 
 def test_the_open_data_keeps_relations_within_the_recipes_reach():
