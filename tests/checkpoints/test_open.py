@@ -1,6 +1,7 @@
 """What the bundled `open` must find, and must not. The sentences are model-written, and none was trained on."""
 
 import pytest
+from datasets import Dataset, Features
 
 import asp_hf
 
@@ -63,3 +64,14 @@ def test_a_graphs_facts_reach_through_a_possessive_and_a_description(extract):
     ]
     edges = {(head, key, tail) for head, tail, key in asp_hf.build_graph(texts, model=extract).edges(keys=True)}
     assert {("Antonin Dvorak", "created", "Rusalka"), ("Halden Robotics", "based in", "Trondheim")} <= edges
+
+
+def test_events_fill_the_columns_of_a_dataset(extract):
+    deal = {"deal": "{buyer:company} acquired {target:company}"}
+    dataset = Dataset.from_dict({"text": ["", "Siemens bought Corvex Labs."]})
+    typed = Features(dataset.features | asp_hf.features["events"])
+    mapped = dataset.map(lambda row: extract(row["text"], events=deal), features=typed, new_fingerprint="unhashed")
+    assert [[each["role"] for event in events for each in event["arguments"]] for events in mapped["events"]] == [
+        [],
+        ["buyer", "target"],
+    ]

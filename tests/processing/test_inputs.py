@@ -103,7 +103,7 @@ def test_labelled_rows_fix_their_spans_even_to_none(tmp_path):
     assert bundled("asp-ner")({"text": ANA, "entities": []}) == []
 
 
-@pytest.mark.parametrize("task", sorted(features))
+@pytest.mark.parametrize("task", sorted(features.keys() - {"events"}))
 def test_features_let_a_map_begin_with_empty_results(task):
     named = task == "asp-extract"
     find = pipeline(task, model=named_model()[0], labels=["a", "b"], relations=["c"]) if named else tiny(task[4:])
