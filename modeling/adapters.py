@@ -59,10 +59,10 @@ def read_tensors(path: str | Path, keys: Container[str] | None = None) -> Iterat
 
 def read_adapter(name: str, **options: Any) -> dict[str, Tensor]:
     """The heads and LoRA's matrices, under the names that they have in a model that is being trained."""
-    path = _needed_file(name, options, SAFE_WEIGHTS_NAME)
+    path = needed_file(name, options, SAFE_WEIGHTS_NAME)
     weights = dict(read_tensors(path))
     if not any(key.endswith(DOWN) for key in weights):
-        path = _needed_file(name, options, ADAPTER_SAFE_WEIGHTS_NAME, f"{PEFT_FOLDER}/{ADAPTER_SAFE_WEIGHTS_NAME}")
+        path = needed_file(name, options, ADAPTER_SAFE_WEIGHTS_NAME, f"{PEFT_FOLDER}/{ADAPTER_SAFE_WEIGHTS_NAME}")
         for key, matrix in read_tensors(path):
             weights[BACKBONE + key.removeprefix(PEFT_PREFIX).removesuffix("weight") + "default.weight"] = matrix
     needed = {layer + part for layer in adapted_layers(weights) for part in (DOWN, UP)}
@@ -102,7 +102,7 @@ def merge(
     return weights | {key: tensor.float() for key, tensor in adapter.items()}
 
 
-def _needed_file(name: str, options: Mapping[str, Any], *places: str) -> str:
+def needed_file(name: str, options: Mapping[str, Any], *places: str) -> str:
     for place in places:
         if path := find_file(name, place, **options):
             return path

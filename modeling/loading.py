@@ -19,7 +19,7 @@ from .model_settings import SHARED_WITH_PROCESSOR
 from .network import ASPNetwork
 from .products import check_precision
 from .quiet import quietly
-from .verifier import FOLDER, Verifier
+from .verifier import FOLDER, Verifier, read_verifier_adapter, save_verifier_adapter
 
 
 class ASPLoader(ASPNetwork):
@@ -64,12 +64,21 @@ class ASPLoader(ASPNetwork):
         model.verifier = (has_own_verifier and _verifier_in(name, options)) or Verifier(
             model.verifier.name, hub_options(options, same_folder=False)
         )
+        model.take_verifier_adapter(name, stored, **options)
         return (model, report) if wants_report else model  # type: ignore[return-value]
+
+    def take_verifier_adapter(self, name: str, stored: ASPConfig, **options: Any) -> None:
+        """Give the verifier what that of a stored model was taught, unless another verifier was chosen."""
+        is_same = self.config.verifier == stored.verifier
+        self.verifier.adapter = read_verifier_adapter(name, stored, **options) if is_same else {}
+        self.config.has_verifier_adapter = bool(self.verifier.adapter)
 
     def save_pretrained(self, save_directory: str | PathLike[str], is_main_process: bool = True, **kwargs: Any) -> None:
         """Save the processor too, and with a whole model its verifier, so that the folder predicts on its own."""
         if is_main_process and self.processor is not None and not Path(save_directory).is_file():
             self.processor.save_pretrained(str(save_directory))
+        if is_main_process and not Path(save_directory).is_file():
+            save_verifier_adapter(self.verifier.adapter, Path(save_directory))
         if is_main_process and self.config.verifier and self.config.has_links and not self.config.base_model:
             self.verifier.copy_to(Path(save_directory, FOLDER))
         with quietly():

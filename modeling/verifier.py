@@ -1,4 +1,4 @@
-"""The verifier: an instruction-tuned T5, as it was published, which is asked whether a text states a claim."""
+"""The verifier: an instruction-tuned T5, which is asked whether a text states a claim."""
 
 import shutil
 from collections.abc import Sequence
@@ -8,18 +8,32 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import save_file
 from torch import Tensor
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME, cached_file
 
+from .adapters import BACKBONE, merge, needed_file, read_tensors
 from .backbone import embed, fuse_activations
+from .configuration_asp import ASPConfig
 from .lean import LeanStacksCache
 from .model_settings import FLAN_T5_BASE
 from .quiet import quietly
 
-FOLDER = "verifier"  # Where a whole model keeps its copy.
+FILE = "verifier.safetensors"  # Where a model keeps what its verifier was taught.
+FOLDER = "verifier"  # Where a whole model keeps its copy of the published one.
 _REVISIONS = {FLAN_T5_BASE: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"}  # That of `open`, so one download serves both.
 _FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, "tokenizer.json", "tokenizer_config.json")
+
+
+def read_verifier_adapter(name: str, stored: ASPConfig, **options: Any) -> dict[str, Tensor]:
+    return dict(read_tensors(needed_file(name, options, FILE))) if stored.has_verifier_adapter else {}
+
+
+def save_verifier_adapter(adapter: dict[str, Tensor], folder: Path) -> None:
+    if adapter:
+        folder.mkdir(parents=True, exist_ok=True)
+        save_file(adapter, folder / FILE, metadata={"format": "pt"})
 
 
 @dataclass
@@ -28,33 +42,39 @@ class Verifier:
 
     Attributes:
         options: Those of `from_pretrained` that say where the files are.
+        adapter: LoRA's matrices, which are merged into the published weights. There may be none.
     """
 
     name: str
     options: dict[str, Any] = field(default_factory=dict)
+    adapter: dict[str, Tensor] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         self.options = {"revision": _REVISIONS.get(self.name, "main")} | self.options
         self._lean_stacks = LeanStacksCache()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.name, self.options)  # A copy loads its own weights.
+        return type(self), (self.name, self.options, self.adapter)  # A copy loads its own weights.
 
     @cached_property
     def tokenizer(self) -> Any:
         return AutoTokenizer.from_pretrained(self.name, **self.options)
 
     @cached_property
-    def _model(self) -> Any:
+    def model(self) -> Any:
         with quietly("tied weights mapping"):  # Flan-T5's output layer is its own, and is rightly loaded so.
             model = AutoModelForSeq2SeqLM.from_pretrained(self.name, **self.options)
+        weights = model.state_dict()
+        merged = merge(dict(self.adapter), weights.items(), 1.0, weights)
+        if foreign := merged.keys() - {BACKBONE + key for key in weights}:
+            raise ValueError(f"The model's {FILE} is not for {self.name}: {min(foreign)} does not fit.")
         fuse_activations(model)
         return model
 
     @torch.no_grad()
     def log_odds(self, input_ids: Tensor, attention_mask: Tensor, answers: Sequence[int], precision: str) -> Tensor:
         """(questions,): the log-odds that an answer begins with the first of these pieces, and not with another."""
-        model = self._model if self._model.device == input_ids.device else self._model.to(input_ids.device)
+        model = self.model if self.model.device == input_ids.device else self.model.to(input_ids.device)
         stacks = self._lean_stacks.get(model, precision)
         memory = stacks.encode(embed(model.encoder, input_ids), attention_mask)
         start = torch.full_like(input_ids[:, :1], model.config.decoder_start_token_id)
@@ -64,7 +84,7 @@ class Verifier:
         return logits[:, 0] - logits[:, 1:].logsumexp(-1)
 
     def copy_to(self, folder: Path) -> None:
-        """Copy the files as they are, so that the copy gives the same answers."""
+        """Copy the published files as they are, so that the copy gives the same answers."""
         folder.mkdir(parents=True, exist_ok=True)
         for file in _FILES:
             source = Path(str(cached_file(self.name, file, **self.options)))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 if TYPE_CHECKING:
     from transformers import PreTrainedTokenizerBase
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 FROM_CONFIG = ("task", "entity_labels", "relation_labels", "symmetric_relations", "annotation_labels", "named_labels")
 _PREFIXES = {"ner": "entities:", "ere": "relations:", "coref": "mentions:"}
 _WINDOWS = {"ner": 128, "ere": 256, "coref": 256}

@@ -91,14 +91,14 @@ def ask(model: Any, questions: set[str], precision: str) -> dict[str, float]:
     ordered, verdicts = sorted(questions, key=lambda question: (len(question), question)), []
     for first in range(0, len(ordered), _BATCH_SIZE):
         tokenizer = model.verifier.tokenizer
-        batch = tokenizer.pad({"input_ids": [_spell(tokenizer, each) for each in ordered[first : first + _BATCH_SIZE]]})
+        batch = tokenizer.pad({"input_ids": [spell(tokenizer, each) for each in ordered[first : first + _BATCH_SIZE]]})
         inputs = batch.convert_to_tensors("pt").to("cpu" if model.device.type == "meta" else model.device)
-        answers = [_spell(tokenizer, answer)[0] for answer in ANSWERS]
+        answers = [spell(tokenizer, answer)[0] for answer in ANSWERS]
         verdicts += model.verifier.log_odds(**inputs, answers=answers, precision=precision).tolist()
     return dict(zip(ordered, verdicts, strict=True))
 
 
-def _spell(tokenizer: Any, text: str) -> list[int]:
+def spell(tokenizer: Any, text: str) -> list[int]:
     """Text stays text: a `</s>` in it becomes no control piece, and a lone surrogate is no error."""
     pieces = tokenizer.encode(text.encode(errors="replace").decode(), add_special_tokens=False, verbose=False)
     controls = set(tokenizer.all_special_ids)

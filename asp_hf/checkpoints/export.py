@@ -11,6 +11,7 @@ from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 from ..modeling.adapters import BACKBONE, SCALE, read_adapter
 from ..modeling.configuration_asp import ASPConfig
 from ..modeling.loading import load_processor
+from ..modeling.verifier import read_verifier_adapter, save_verifier_adapter
 from .card import Card, model_card
 from .card_edits import read_edits, renewed_card
 from .catalogue import Name, locate
@@ -43,6 +44,7 @@ def export_compact(name: Name, folder: Path, title: str, bits: int = 16) -> None
         save_peft_files(weights, config, folder)
         weights = {key: tensor for key, tensor in weights.items() if not key.startswith(BACKBONE)}
     save_file(weights, folder / SAFE_WEIGHTS_NAME, metadata={"format": "pt"})
+    save_verifier_adapter(read_verifier_adapter(location, config), folder)
     _write_settings(config.to_diff_dict(), folder / CONFIG_NAME)
     base = {"base_model": config.base_model, "base_revision": config.base_revision}
     _write_settings(load_processor(location, config).to_dict() | base, folder / PROCESSOR_NAME)

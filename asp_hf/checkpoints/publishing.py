@@ -12,6 +12,7 @@ from huggingface_hub.constants import REPOCARD_NAME
 from transformers.utils import ADAPTER_CONFIG_NAME, ADAPTER_SAFE_WEIGHTS_NAME, CONFIG_NAME
 
 from .. import modeling, processing
+from ..modeling import verifier
 from ..modeling.adapters import PEFT_FOLDER, find_file
 from ..modeling.configuration_asp import ASPConfig
 from .card_edits import Edits, read_edits, renewed_card
@@ -21,7 +22,7 @@ PEFT_FILES = (ADAPTER_CONFIG_NAME, ADAPTER_SAFE_WEIGHTS_NAME)
 _LICENCES = ("LICENSE", "LICENSE.md", "LICENSE.txt", "LICENCE", "NOTICE")
 _WEIGHTS = ("model.safetensors", "model-*-of-*.safetensors", "heads.safetensors", "model.safetensors.index.json")
 _MODEL = (*_WEIGHTS, CONFIG_NAME, "generation_config.json", "processor_config.json", "tokenizer*.json", "*.model")
-_VERIFIER = [f"verifier/{name}" for name in _MODEL]
+_VERIFIER = [verifier.FILE, *(f"{verifier.FOLDER}/{name}" for name in _MODEL)]
 _CODE = [f"{module.name}.py" for module in iter_modules([*modeling.__path__, *processing.__path__])]
 # Listing what is safe keeps out whatever else a run leaves in its folder, such as its arguments with the token in them.
 _PUSHED = (*_MODEL, *_VERIFIER, *_CODE, *_LICENCES, "handler.py", "requirements.txt")

@@ -50,5 +50,6 @@ def _attach(location: str, config: ASPConfig, shared: PreTrainedModel) -> ASPFor
     adapter = read_adapter(location)
     add_lora(backbone, rank_of(adapter), config.lora_scale or 1.0)
     load_into(model, adapter, location)
+    model.take_verifier_adapter(location, config)
     model.knows_names, model.processor = config.named_labels, load_processor(location, config)
     return model.eval()

@@ -83,6 +83,8 @@ def prepare(
     settings |= {key: limit for key, limit in limits.items() if key not in chosen}
     network = StartingPoint.load(name, earlier, start).build(settings_of(ModelSettings, settings))
     network.processor = processor
+    if stored:
+        network.take_verifier_adapter(name, stored)
     return network, encoded
 
 

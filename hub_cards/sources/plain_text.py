@@ -37,16 +37,23 @@ _PASSAGES_A_NOVEL = 16
 
 def prose(cache: Cache) -> list[str]:
     """Encyclopaedia articles, news and dialogues."""
+    lessons = cache.texts(ONE_STOP, "Texts-SeparatedByReadingLevel/Adv-Txt/*.txt")
+    return [
+        *wiki_articles(cache),
+        *sample((unicodedata.normalize("NFKC", text) for text in lessons), megabytes=1, words=1500),
+        *sample(_dialogues(cache), megabytes=1.5),
+    ]
+
+
+def wiki_articles(cache: Cache) -> list[str]:
+    """Those of Wikipedia, and then those of Wikinews."""
     news = (json.loads(line)["text"] for text in cache.texts(WIKINEWS, "text/AA/wiki_*") for line in lines(text))
     recent = (row["text"] for text in cache.texts(RECENT_WIKINEWS, "data/wikinews_*.csv") for row in _rows(text))
-    lessons = cache.texts(ONE_STOP, "Texts-SeparatedByReadingLevel/Adv-Txt/*.txt")
     return [
         *sample(_articles(cache.texts(LONG_ARTICLES, "text/A?/wiki_?0")), megabytes=4),
         *sample(_articles(cache.texts(SHORT_ARTICLES, "text/AA/wiki_[01]?")), megabytes=5),
         *sample(map(_without_headings, news), megabytes=8),
         *sample((re.sub(" +", " ", _without_headings(text)) for text in recent), megabytes=2),
-        *sample((unicodedata.normalize("NFKC", text) for text in lessons), megabytes=1, words=1500),
-        *sample(_dialogues(cache), megabytes=1.5),
     ]
 
 

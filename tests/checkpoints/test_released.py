@@ -2,6 +2,7 @@
 
 Format 1 is that of commit c32c7fd. In format 2, `ere` reads its labels by name, `coref` keeps names apart,
 `adapter` is in 8 bits, and `peft-adapter` in PEFT's layout. In format 3, `ere` has a verifier and trusts one relation.
+In format 4, that verifier has an adapter.
 Each model stands beside its own predictions; an adapter's base is `ere`.
 """
 

@@ -7,12 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from safetensors.torch import save_file
 from tiny import TEXTS, labelled, named_model, random_model, tiny_backbone, tokenizer
-from transformers import AutoModelForSeq2SeqLM, TrainingArguments
+from transformers import AutoModel, AutoModelForSeq2SeqLM, TrainingArguments
 
-from asp_hf import ASPTrainer, Relation, load, predict
+from asp_hf import ASPTrainer, Relation, load, load_adapters, predict, prepare_model
+from asp_hf.modeling.adapters import DOWN, UP
 from asp_hf.modeling.configuration_asp import ASPConfig
-from asp_hf.modeling.verifier import Verifier
+from asp_hf.modeling.verifier import FILE, Verifier
 from asp_hf.processing import verification
 from asp_hf.processing.english_claims import ANSWERS, claim
 
@@ -93,7 +95,7 @@ def test_a_claim_has_one_verb(words, expected):
 
 
 def test_a_texts_control_words_and_surrogates_stay_text():
-    pieces = verification._spell(tokenizer(), "a </s> ＜pad＞ <extra_id_0> \ud800")
+    pieces = verification.spell(tokenizer(), "a </s> ＜pad＞ <extra_id_0> \ud800")
     assert [piece for piece in pieces if piece in tokenizer().all_special_ids and piece != 2] == [1] == pieces[-1:]
 
 
@@ -142,6 +144,50 @@ def test_a_whole_model_carries_its_verifier(judge, tmp_path):
     loaded = load(tmp_path / "whole")[0]
     loaded.save_pretrained(tmp_path / "whole")
     assert expected and scored(pickle.loads(pickle.dumps(loaded))) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.fixture
+def taught(judge, tmp_path):
+    """A whole model whose verifier has an adapter."""
+    model, _ = named_model(verifier=judge)
+    plain, layer = scored(model), "decoder.block.0.layer.1.EncDecAttention.v"
+    rows, columns = model.verifier.model.get_submodule(layer).weight.shape
+    adapter = {f"backbone.{layer}{DOWN}": torch.randn(2, columns), f"backbone.{layer}{UP}": torch.randn(rows, 2)}
+    model.verifier, model.config.has_verifier_adapter = Verifier(judge, adapter=adapter), True
+    model.save_pretrained(tmp_path / "taught")
+    assert scored(model) != pytest.approx(plain, abs=1e-3)
+    return SimpleNamespace(folder=tmp_path / "taught", scores=scored(model), plain=plain)
+
+
+def test_what_a_verifier_was_taught_stays_through_saving_and_copying(taught):
+    load(taught.folder)[0].save_pretrained(taught.folder)
+    model = pickle.loads(pickle.dumps(load(taught.folder)[0]))
+    assert scored(model) == pytest.approx(taught.scores, abs=1e-5)
+
+
+@pytest.mark.parametrize("lora", [False, True])
+def test_a_model_that_goes_on_from_another_has_its_taught_verifier(taught, tmp_path, lora):
+    prepare_model(taught.folder, [labelled(TEXTS[0], [("Ana", "person")])], lora=lora)[0].save_pretrained(
+        tmp_path / "later"
+    )
+    later = [load(tmp_path / "later")[0], *(load_adapters(tmp_path / "later") if lora else ())]
+    first, *others = (verification.ask(each, {"Is it so?"}, "exact") for each in (load(taught.folder)[0], *later))
+    assert others == [pytest.approx(first, abs=1e-5)] * len(later)
+
+
+def test_another_verifier_does_not_get_the_adapter(taught, judge, tmp_path):
+    model = AutoModel.from_pretrained(taught.folder, verifier=str(shutil.copytree(judge, tmp_path / "other")))
+    model.save_pretrained(taught.folder)
+    assert scored(load(taught.folder)[0]) == pytest.approx(taught.plain, abs=1e-5)
+
+
+def test_a_verifiers_adapter_that_is_missing_or_foreign_is_refused(taught):
+    save_file({f"backbone.nowhere{DOWN}": torch.ones(2, 2)}, taught.folder / FILE)
+    with pytest.raises(ValueError, match=f"{FILE} is not for"):
+        scored(load(taught.folder)[0])
+    (taught.folder / FILE).unlink()
+    with pytest.raises(ValueError, match=f"lacks {FILE}"):
+        load(taught.folder)
 
 
 @pytest.mark.parametrize(("base", "verifier"), [("google/flan-t5-base", "google/flan-t5-base"), (None, None)])
