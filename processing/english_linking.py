@@ -39,12 +39,10 @@ _NAME_OF_OTHER_GENDER, _PRONOUN_OF_OTHER_GENDER = 5e-5, 0.05
 _WIFE, _WIFE_OF_ANOTHER = 0.1, 0.001  # Mrs. Bennet and Elizabeth Bennet; and if the text has a Mr. Bennet too.
 _FULLER_LATER = 0.007  # Mr. Wilcox, and then Charles Wilcox. A text gives a full name before it shortens it.
 _NICKNAME = 50  # Lizzy and Elizabeth, which the model does not know to be one name.
-_AROUND = 0.1  # `Ana, who left` and the `Ana` in it.
 _FAR = 1e4  # The same name after so long that the model has lost sight of it.
 _SIGHT = 10_000  # Characters.
 _LEAST_PROBABILITY = 1e-4  # Also that of a cluster which the model did not consider.
 _REACH_OF_A_PRONOUN = 96  # Mentions. Without a limit, a long text's main character draws every pronoun.
-_WEIGHT_OF_A_NAME = 5  # A name says as much of a cluster's gender as this many pronouns.
 _NAMESAKES = 8  # How many of the latest clusters with a word in their name are tried for another name with it.
 _POSSESSIVE = regex.compile(r"\s?['’][sS]?$")
 _MISTER = regex.compile(r"\bMr\.?\s(\p{Lu}\w+)")
@@ -64,10 +62,9 @@ class _Reading(NamedTuple):
 
 @dataclass(eq=False)
 class _Cluster:
-    """The number and offset of its first mention, the span of its last name, and what its mentions have said."""
+    """The number of its first mention, the span of its last name, and what its mentions have said."""
 
     first: int
-    start: int
     last_name: Span | None = None
     names: set[Name] = field(default_factory=set)
     genders: Counter[str] = field(default_factory=Counter)
@@ -105,7 +102,7 @@ class _Linker:
         if mention.alias in self._listed:
             return {self._listed[mention.alias]: 1.0}
         number = len(self._clusters)
-        new, words = _Cluster(number, mention.span.start), mention.name.index_words() if mention.name else ()
+        new, words = _Cluster(number), mention.name.index_words() if mention.name else ()
         totals = dict.fromkeys([new, *(cluster for word in words for cluster in self._by_word[word])], 0.0)
         for antecedent, probability in options:
             if not mention.is_pronoun or number - antecedent <= _REACH_OF_A_PRONOUN:
@@ -117,7 +114,7 @@ class _Linker:
     def add(self, mention: _Reading, cluster: _Cluster) -> None:
         self._clusters.append(cluster)
         if mention.gender:
-            cluster.genders[mention.gender] += _WEIGHT_OF_A_NAME if mention.name else 1
+            cluster.genders[mention.gender] += 1
         if mention.alias:
             cluster.alias, self._listed[mention.alias] = mention.alias, cluster
         if mention.name:
@@ -135,9 +132,6 @@ def _factors(mention: _Reading, cluster: _Cluster) -> Iterator[float]:
         yield _NAME_OF_OTHER_GENDER if name else _PRONOUN_OF_OTHER_GENDER
     if not name or not cluster.last_name:
         return
-    if mention.span.start <= cluster.start < mention.span.end:
-        yield _AROUND
-        return
     likeness, names = compare_with_all(name, cluster.names), (name, *cluster.names)
     of_people, of_things = _OF_LIKENESS[likeness]
     yield of_people if gender or any(each.is_personal for each in names) else of_things
@@ -154,13 +148,13 @@ def _factors(mention: _Reading, cluster: _Cluster) -> Iterator[float]:
 
 
 def _read(document: Document, mentions: Iterable[Span], aliases: Aliases | None) -> Iterator[_Reading]:
-    owners, common = owners_of(aliases), _common_words(document.text)
+    owners = owners_of(aliases)
     misters = {word for match in _MISTER.finditer(document.text) for word in plain_words(match[1])}
     for span in mentions:
         words = document.text_of(span)
         spelling = name_in(words)
         is_place = _BEFORE_A_PLACE.match(document.text, 0, span.start) and spelling == words and " " not in words
-        name = read_name(spelling, False if is_place else None) if spelling and spelling not in common else None
+        name = read_name(spelling, False if is_place else None) if spelling else None
         role = words.partition(spelling)[0].split()[-1:] if name else [words.lower()]  # As in `her son Luis`.
         gender = (name and name.gender) or (GENDER_OF_ROLE if name else GENDER_OF_PRONOUN).get("".join(role))
         is_pronoun, has_mister = not name and words.lower() in PRONOUNS, name is not None and name.words[-1] in misters
@@ -179,9 +173,3 @@ def _best_name(mentions: Sequence[str], owners: Owners) -> str:
 def _alias_of(mention: str, owners: Owners) -> str | None:
     spellings = (mention, _POSSESSIVE.sub("", mention), name_in(mention)) if owners else ()
     return next(filter(None, (owners.get(plain_words(spelling)) for spelling in spellings)), None)
-
-
-def _common_words(text: str) -> set[str]:
-    """With a capital, those that the text has in lower case, and never with one but at the start of a sentence."""
-    lower = {match[0].capitalize() for match in regex.finditer(r"\b\p{Ll}+\b", text)}
-    return lower - {match[0] for match in regex.finditer(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}+\b", text)}

@@ -32,7 +32,7 @@ CATALOGUE = {
     "ner": Bundled("asp-ner", *_SMALL, "CoNLL-03", "91.8", 1.0),
     "ner-large": Bundled("asp-ner", *_LARGE, "CoNLL-03", "93.0", 0.11),
     "ere": Bundled("asp-ere", *_SMALL, "CoNLL04", "88.5 / 69.7", 0.86),
-    "coref": Bundled("asp-coref", *_SMALL, "LitBank", "70.4", 0.62),
+    "coref": Bundled("asp-coref", *_SMALL, "LitBank", "70.5", 0.62),
     "coref-large": Bundled("asp-coref", *_LARGE, "LitBank", "74.0", 0.08),
 }
 DEFAULTS = {"asp-extract": "open", "asp-ner": "ner", "asp-ere": "ere", "asp-coref": "coref"}

@@ -79,6 +79,7 @@ def test_unlike_names_stay_apart_if_the_model_is_in_doubt(names):
         ["the Bank of England", "BOE"],
         ["General Motors", "GM"],
         ["Marta Olsen", "Ms. Olsen", "Olsen", "Dr. Olsen", "Professor Marta Olsen"],
+        ["Marta Olsen", "Mrs. Olsen"],
         ["William Gates", "Bill Gates", "Bill"],
         ["Renée O'Brien", "Renee O’Brien"],
     ],
