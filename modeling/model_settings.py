@@ -48,6 +48,9 @@ class ModelSettings:
         "the earlier model's",
     ] = None
     verifier_share: Annotated[float, "The verifier's share in a relation's score, beside the link head's"] = 0.45
+    verifier_reach: Annotated[
+        float, "How far below the threshold the link head may put a relation that is verified, in log-odds"
+    ] = 4.6
     trusted_relations: Annotated[
         list[str], "The relations that are not verified", "those in the data, unless verifying gains on the dev data"
     ] = field(default_factory=list)

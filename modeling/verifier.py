@@ -22,6 +22,7 @@ from .quiet import quietly
 
 FILE = "verifier.safetensors"  # Where a model keeps what its verifier was taught.
 FOLDER = "verifier"  # Where a whole model keeps its copy of the published one.
+LIFT = "lift"  # Beside LoRA's matrices, a number that is added to all log-odds.
 _REVISIONS = {FLAN_T5_BASE: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"}  # That of `open`, so one download serves both.
 _FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, "tokenizer.json", "tokenizer_config.json")
 
@@ -42,7 +43,7 @@ class Verifier:
 
     Attributes:
         options: Those of `from_pretrained` that say where the files are.
-        adapter: LoRA's matrices, which are merged into the published weights. There may be none.
+        adapter: LoRA's matrices, which are merged into the published weights, and a `LIFT`. It may be empty.
     """
 
     name: str
@@ -66,7 +67,7 @@ class Verifier:
             model = AutoModelForSeq2SeqLM.from_pretrained(self.name, **self.options)
         weights = model.state_dict()
         merged = merge(dict(self.adapter), weights.items(), 1.0, weights)
-        if foreign := merged.keys() - {BACKBONE + key for key in weights}:
+        if foreign := merged.keys() - {LIFT, *(BACKBONE + key for key in weights)}:
             raise ValueError(f"The model's {FILE} is not for {self.name}: {min(foreign)} does not fit.")
         fuse_activations(model)
         return model
@@ -81,7 +82,7 @@ class Verifier:
         states = stacks.decode(embed(model.decoder, start), memory, attention_mask, None, None, torch.ones_like(start))
         scale = model.config.d_model**-0.5 if model.config.scale_decoder_outputs else 1.0
         logits = scale * states[:, 0].float() @ model.lm_head.weight[list(answers)].float().T
-        return logits[:, 0] - logits[:, 1:].logsumexp(-1)
+        return logits[:, 0] - logits[:, 1:].logsumexp(-1) + float(self.adapter.get(LIFT, 0))
 
     def copy_to(self, folder: Path) -> None:
         """Copy the published files as they are, so that the copy gives the same answers."""

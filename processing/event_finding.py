@@ -4,7 +4,6 @@ The link head proposes pairs for the first two slots, and the verifier decides o
 further slot is then tried in the same way, in the events that stood.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,7 +18,7 @@ from .english_templates import UNNAMED, hints_at, is_unreal, joins_a_list
 from .questions import Question
 from .sentences import Sentences
 from .templates import Template
-from .verification import LEAST_PROPOSAL
+from .verification import LEAST_PROPOSAL, log_odds, sigmoid
 
 # Chosen on the dev sentences of benchmarks/events.py. A template fixes the types and the sentence, so the head has
 # less to add to the verifier than it has for a relation.
@@ -185,10 +184,9 @@ class EventFinder:
         if self.judge:
             verdicts = self.judge({claim.question for claim in claims})
             for claim in claims:
-                head = min(max(claim.score, _LEAST_SCORE), 1 - _LEAST_SCORE)
                 verdict = verdicts[claim.question] + max(0.0, _USUAL_VERDICT - claim.verdict)
-                odds = verdict + _HEAD_WEIGHT * math.log(head / (1 - head)) + _BIAS
-                claim.score, claim.verdict = (1 + math.tanh(odds / 2)) / 2, verdict
+                odds = verdict + _HEAD_WEIGHT * log_odds(claim.score, _LEAST_SCORE) + _BIAS
+                claim.score, claim.verdict = sigmoid(odds), verdict
         return [claim for claim in claims if claim.score >= self.threshold]
 
 

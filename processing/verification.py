@@ -18,6 +18,7 @@ from .sentences import Sentences
 LEAST_PROPOSAL = 0.01
 _SUREST_VERDICT = 5.0  # In log-odds. The verifier is seldom surer, and no more often right when it is.
 _WEIGHT_OF_A_NO = 2.0  # The verifier agrees too readily, so its no says more than its yes.
+_OF_A_SECOND_NAME = -1.0  # In log-odds. The other names of a pair are mostly near misses of its best.
 _LEAST_PROPOSAL_APART = 0.3  # Pairs in different sentences are many, and few of them are facts.
 _CLAIMS_A_PAIR = 3
 _MARGIN = 200  # The characters of a long sentence that are read on each side of an entity.
@@ -33,28 +34,43 @@ def verify_relations(
     Args:
         wordings: For each document, the words of the relations to verify. Any other keeps its score.
     """
-    share = model.config.verifier_share
-    questions = [dict(_questions(*each, share, threshold)) for each in zip(documents, wordings, strict=True)]
+    share, least = model.config.verifier_share, log_odds(threshold) - model.config.verifier_reach
+    questions = [dict(_questions(*each, least)) for each in zip(documents, wordings, strict=True)]
     verdicts = ask(model, {question for each in questions for question in each.values()}, precision)
     for document, words, asked in zip(documents, wordings, questions, strict=True):
         scored = [link for link in document.relations if link.type not in words]
-        scored += [replace(link, score=_weigh(link, verdicts[question], share)) for link, question in asked.items()]
+        scored += _with_scores({link: _weigh(link, verdicts[question], share) for link, question in asked.items()})
         likely = (link for link in scored if (link.score or 0.0) >= threshold)
         document.relations = sorted(likely, key=lambda link: (link.head, link.tail, link.type))
 
 
+def log_odds(probability: float | None, doubt: float = 1e-4) -> float:
+    """Of a probability that is taken to be at least so far from 0 and 1."""
+    bounded = min(max(probability or 0.0, doubt), 1 - doubt)
+    return math.log(bounded / (1 - bounded))
+
+
+def sigmoid(odds: float) -> float:
+    return (1 + math.tanh(odds / 2)) / 2
+
+
 def _weigh(proposal: Relation, verdict: float, share: float) -> float:
-    probability = min(max(proposal.score or 0.0, 1e-4), 1 - 1e-4)
-    head = math.log(probability / (1 - probability))
-    verifier = min(verdict, _WEIGHT_OF_A_NO * verdict, _SUREST_VERDICT)
-    return 1 / (1 + math.exp(-(1 - share) * head - share * verifier))
+    return (1 - share) * log_odds(proposal.score) + share * min(verdict, _WEIGHT_OF_A_NO * verdict, _SUREST_VERDICT)
 
 
-def _questions(
-    document: Document, words: Mapping[str, str], share: float, threshold: float
-) -> Iterator[tuple[Relation, str]]:
-    """A question for each proposal that a verdict could lift to the threshold."""
-    hopeful = [link for link in document.relations if link.type in words and _weigh(link, math.inf, share) >= threshold]
+def _with_scores(odds: Mapping[Relation, float]) -> Iterator[Relation]:
+    best = {_pair(link): link.type for link in sorted(odds, key=odds.__getitem__)}
+    for link, own in odds.items():
+        yield replace(link, score=sigmoid(own + _OF_A_SECOND_NAME * (link.type != best[_pair(link)])))
+
+
+def _pair(link: Relation) -> frozenset[int]:
+    return frozenset((link.head, link.tail))
+
+
+def _questions(document: Document, words: Mapping[str, str], least: float) -> Iterator[tuple[Relation, str]]:
+    """A question for each proposal with at least these log-odds."""
+    hopeful = [link for link in document.relations if link.type in words and log_odds(link.score) >= least]
     if not hopeful:
         return
     sentences = Sentences(document)
@@ -70,7 +86,7 @@ def _questions(
 def _best_of_each_pair(proposals: Sequence[Relation]) -> Iterator[Relation]:
     pairs = defaultdict(list)
     for link in sorted(proposals, key=lambda link: -(link.score or 0.0)):
-        pairs[frozenset((link.head, link.tail))].append(link)
+        pairs[_pair(link)].append(link)
     return (link for links in pairs.values() for link in links[:_CLAIMS_A_PAIR])
 
 

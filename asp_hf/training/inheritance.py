@@ -13,6 +13,7 @@ from .settings import settings_of
 
 _OF_HEADS = ("head_size", "pointer_features", "normalize_states")
 _OF_LINKS = ("recent_candidates", "retrieved_candidates", "retrieval_reach", "pool_antecedents")
+_OF_VERIFIER = ("verifier", "verifier_share", "verifier_reach")
 _WIDENED = ("nested", "reach", "max_closes", "recent_candidates", "self_relations")
 
 
@@ -26,11 +27,7 @@ def inherited_settings(
         settings["symmetric_relations"] = earlier.symmetric_relations
     if named and earlier.verifier:  # What a model was taught from examples, it knows better than the verifier does.
         trusted = sorted({*earlier.trusted_relations, *labels_in(documents, "relations")})
-        settings |= {
-            "verifier": earlier.verifier,
-            "verifier_share": earlier.verifier_share,
-            "trusted_relations": trusted,
-        }
+        settings |= {name: getattr(earlier, name) for name in _OF_VERIFIER} | {"trusted_relations": trusted}
     if task == earlier.task:
         settings |= {name: getattr(earlier, name) for name in _OF_LINKS}
         settings["exclusive_relations"] = earlier.exclusive_relations and has_exclusive_relations(documents)

@@ -7,7 +7,7 @@ lora_rank: 24
 train: [runs/data/open-0.jsonl, runs/data/open-1.jsonl, runs/data/open-2.jsonl]
 output: runs/open-first
 verifier: google/flan-t5-base
-verifier_share: 0.25
+verifier_reach: 1.5
 trusted_relations: []
 window: 384
 pack_sentences: true

@@ -6,4 +6,4 @@ train: [runs/data/open-1.jsonl, runs/data/open-2-half.jsonl]
 output: runs/open-large
 per_device_train_batch_size: 64
 learning_rate: 7e-4
-verifier_share: 0.45
+verifier_reach: 4.6

@@ -21,14 +21,15 @@ from asp_hf.modeling.adapters import BACKBONE, PEFT_PREFIX
 from asp_hf.modeling.backbone import set_dropout
 from asp_hf.modeling.configuration_asp import FORMAT_VERSION
 from asp_hf.modeling.model_settings import FLAN_T5_BASE
-from asp_hf.modeling.verifier import FILE, Verifier
+from asp_hf.modeling.verifier import FILE, LIFT, Verifier
 from asp_hf.processing.english_claims import ANSWERS
 from asp_hf.processing.verification import spell
 from hub_cards.sources.repositories import Cache
 
 from .claims import Claim, training_claims
 
-RANK, SHARE = 8, 0.5
+RANK = 8
+_LIFT = 0.5  # In log-odds. It learns mostly from the head's errors, and so is too slow to agree with the head.
 # The encoder's first six layers stay as they are, which spares half of its backward pass.
 _LAYERS = r"encoder\.block\.([6-9]|\d\d)\..*\.(q|k|v|o|wi_0|wi_1|wo)|.*EncDecAttention\.[qkvo]"
 _DOUBT = 0.02  # Some labels are wrong, so no verdict should grow without bound.
@@ -62,15 +63,16 @@ def train(verifier: Verifier, claims: list[Claim], output: Path, **settings: Any
     collator = DataCollatorWithPadding(verifier.tokenizer)
     trainer = VerdictTrainer(model, arguments, collator, data, processing_class=verifier.tokenizer)
     trainer.train(get_last_checkpoint(output))
-    matrices = {key: matrix.half() for key, matrix in model.state_dict().items() if "lora_" in key}
-    save_file({BACKBONE + key.removeprefix(PEFT_PREFIX): matrix for key, matrix in matrices.items()}, output / FILE)
+    weights = model.state_dict()
+    matrices = {BACKBONE + key.removeprefix(PEFT_PREFIX): weights[key].half() for key in weights if "lora_" in key}
+    save_file(matrices | {LIFT: torch.tensor(_LIFT)}, output / FILE)
 
 
 def give(file: Path, model: Path) -> None:
     """Make this the adapter of a stored model's verifier."""
     shutil.copyfile(file, model / FILE)
     settings = json.loads((model / CONFIG_NAME).read_bytes())
-    settings |= {"format_version": FORMAT_VERSION, "has_verifier_adapter": True, "verifier_share": SHARE}
+    settings |= {"format_version": FORMAT_VERSION, "has_verifier_adapter": True}
     (model / CONFIG_NAME).write_text(json.dumps(settings, indent=2, sort_keys=True) + "\n", encoding="utf-8")
 
 

@@ -34,7 +34,7 @@ def judge(tmp_path_factory):
 def decide(monkeypatch):
     """The relations that stay when the verifier affirms just some claims, and the questions that it was asked."""
 
-    def decide(document, true=(), words=None, threshold=0.5, share=0.45):
+    def decide(document, true=(), words=None, threshold=0.5, reach=4.6):
         asked = []
 
         def ask(model, questions, precision):
@@ -43,7 +43,7 @@ def decide(monkeypatch):
 
         monkeypatch.setattr(verification, "ask", ask)
         words = words or {link.type: link.type for link in document.relations}
-        model = SimpleNamespace(config=SimpleNamespace(verifier_share=share))
+        model = SimpleNamespace(config=SimpleNamespace(verifier_share=0.45, verifier_reach=reach))
         verification.verify_relations(model, [document], [words], threshold, "exact")
         return document.relations, asked
 
@@ -59,9 +59,20 @@ def test_the_verifier_lifts_a_doubtful_proposal_and_sinks_a_sure_one(decide):
     assert kept == [Relation(0, 1, "sued")]
 
 
-def test_a_small_share_still_sinks_what_is_denied_and_is_not_asked_about_what_it_cannot_lift(decide):
-    kept, asked = decide(pair("Ana did not sue Bo.", (0, 1, "sued", 0.99), (0, 1, "met", 0.1)), share=0.25)
-    assert kept == [] and ["Ana sued Bo" in question for question in asked] == [True]
+@pytest.mark.parametrize(("threshold", "count"), [(0.9, 1), (0.5, 2), (0.1, 3)])
+def test_only_proposals_within_reach_of_the_threshold_are_verified(decide, threshold, count):
+    document = pair("Ana did not sue Bo.", (0, 1, "sued", 0.99), (0, 1, "met", 0.2), (0, 1, "saw", 0.1))
+    kept, asked = decide(document, threshold=threshold, reach=1.5)
+    assert (kept, len(asked)) == ([], count)
+
+
+def test_a_pairs_second_name_needs_more_than_its_first_but_its_other_direction_does_not(decide):
+    def scores(*relations):
+        return [link.score for link in decide(pair("Ana wed Bo.", *relations), ["Ana"])[0]]
+
+    met, wed = (0, 1, "met", 0.6), (0, 1, "wed", 0.9)
+    assert scores(met, wed)[0] < scores(met)[0] and scores(met, wed)[1:] == scores(wed)
+    assert scores(wed, (1, 0, "wed", 0.6))[1:] == scores(met)
 
 
 def test_a_relation_that_is_not_verified_keeps_the_heads_score(decide):

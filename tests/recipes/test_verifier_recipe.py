@@ -47,4 +47,4 @@ def test_a_model_that_is_given_the_adapter_judges_as_it_was_taught(tmp_path, is_
     train(Verifier(judge), [claim] * 16, tmp_path / "run", num_train_epochs=20, learning_rate=0.01, use_cpu=True)
     give(tmp_path / "run" / FILE, tmp_path / "model")
     before, after = (ask(each, {claim.question}, "exact") for each in (untaught, load(tmp_path / "model")[0]))
-    assert (after[claim.question] - before[claim.question]) * (1 if is_true else -1) > 0.2
+    assert (after[claim.question] - before[claim.question]) * (1 if is_true else -1) > 1
