@@ -20,11 +20,10 @@ from .sentences import Sentences
 from .templates import Template
 from .verification import LEAST_PROPOSAL, log_odds, sigmoid
 
-# Chosen on the dev sentences of benchmarks/events.py. A template fixes the types and the sentence, so the head has
-# less to add to the verifier than it has for a relation.
-_HEAD_WEIGHT, _BIAS = 0.25, -0.9
+# Chosen on the dev sentences of benchmarks/events.py, with the published verifier and with `open`'s. A template fixes
+# the types and the sentence, so the head has less to add to the verifier than it has for a relation.
+_HEAD_WEIGHT, _BIAS = 0.4, -0.2
 _LEAST_SCORE = 0.001  # The head is taken to be at least this unsure.
-_USUAL_VERDICT = 2.5  # In a crowded sentence the verifier is less sure of an event, and so of all its slots.
 _LEAST_SECOND_LOOK, _EVEN = 0.05, 0.5
 _LEAST_HALF_VERDICT = 1.5
 _CLAIMS_A_SLOT = 3
@@ -71,7 +70,6 @@ class _Claim:
     template: Template
     spans: dict[int, Span]
     score: float
-    verdict: float = _USUAL_VERDICT  # That on the first two slots alone.
     further: list["_Claim"] = field(default_factory=list)  # Each fills one more slot, its last.
 
     @property
@@ -184,9 +182,8 @@ class EventFinder:
         if self.judge:
             verdicts = self.judge({claim.question for claim in claims})
             for claim in claims:
-                verdict = verdicts[claim.question] + max(0.0, _USUAL_VERDICT - claim.verdict)
-                odds = verdict + _HEAD_WEIGHT * log_odds(claim.score, _LEAST_SCORE) + _BIAS
-                claim.score, claim.verdict = sigmoid(odds), verdict
+                odds = verdicts[claim.question] + _HEAD_WEIGHT * log_odds(claim.score, _LEAST_SCORE) + _BIAS
+                claim.score = sigmoid(odds)
         return [claim for claim in claims if claim.score >= self.threshold]
 
 
