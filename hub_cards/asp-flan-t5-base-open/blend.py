@@ -21,7 +21,7 @@ def blend(first: Path, second: Path, output: Path, share: float = SHARE, lift: f
     weights = {key: tensor.float().lerp(later[key].float(), share) for key, tensor in earlier.items()}
     size = ASPConfig.from_pretrained(first).head_size
     weights["heads.relation_names.output.bias"][size :: size + 1] += lift
-    shutil.copytree(first, output, ignore=shutil.ignore_patterns("*.safetensors", "checkpoint-*", "adapter_*"))
+    shutil.copytree(first, output, ignore=shutil.ignore_patterns("model.safetensors", "checkpoint-*", "adapter_*"))
     save_file(weights, output / "model.safetensors")
 
 

@@ -52,14 +52,14 @@ class VerdictTrainer(Trainer):
 def train(verifier: Verifier, claims: list[Claim], output: Path, **settings: Any) -> None:
     """A run that was stopped goes on from its last checkpoint."""
     set_seed(0)
-    rows = [{"input_ids": spell(verifier.tokenizer, each.question), "label": float(each.is_true)} for each in claims]
+    spelt = ((spell(verifier.tokenizer, each.question), each.is_true) for each in claims)
+    data = [{"input_ids": pieces, "label": float(is_true)} for pieces, is_true in spelt if len(pieces) <= _LONGEST]
     model = get_peft_model(verifier.model, LoraConfig(r=RANK, lora_alpha=RANK, target_modules=_LAYERS))
     set_dropout(model, 0.0)
     saving = {"save_steps": 50, "save_total_limit": 2, "logging_steps": 20, "remove_unused_columns": False}
     arguments = TrainingArguments(
         str(output), train_sampling_strategy="group_by_length", **saving, **SETTINGS | settings
     )
-    data = [row for row in rows if len(row["input_ids"]) <= _LONGEST]
     collator = DataCollatorWithPadding(verifier.tokenizer)
     trainer = VerdictTrainer(model, arguments, collator, data, processing_class=verifier.tokenizer)
     trainer.train(get_last_checkpoint(output))

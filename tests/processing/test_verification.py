@@ -124,7 +124,8 @@ def scored(model, **options):
     return {(number, link): link.score for number, each in enumerate(documents) for link in each.relations}
 
 
-def test_by_default_only_what_a_model_was_not_trained_on_is_verified(judge):
+def test_by_default_only_what_a_model_was_not_trained_on_is_verified(judge, monkeypatch):
+    monkeypatch.setattr(verification, "_OF_A_SECOND_NAME", 0.0)  # Else one name's score depends on the other's.
     model, _ = named_model(verifier=judge, trusted_relations=["knows"])
     plain, usual, verified = (scored(model, verify=verify) for verify in (False, None, True))
     assert plain == scored(named_model()[0])
