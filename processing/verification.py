@@ -6,7 +6,7 @@ that the head has never seen. A relation's score is a weighted mean of the log-o
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -34,8 +34,13 @@ def verify_relations(
     Args:
         wordings: For each document, the words of the relations to verify. Any other keeps its score.
     """
-    share, least = model.config.verifier_share, log_odds(threshold) - model.config.verifier_reach
-    questions = [dict(_questions(*each, least)) for each in zip(documents, wordings, strict=True)]
+    share, reach, needed = model.config.verifier_share, model.config.verifier_reach, log_odds(threshold)
+
+    def is_hopeful(link: Relation) -> bool:
+        """Whether a proposal is within reach of the threshold, and a verdict could lift it there."""
+        return log_odds(link.score) >= needed - reach and _weigh(link, math.inf, share) >= needed
+
+    questions = [dict(_questions(*each, is_hopeful)) for each in zip(documents, wordings, strict=True)]
     verdicts = ask(model, {question for each in questions for question in each.values()}, precision)
     for document, words, asked in zip(documents, wordings, questions, strict=True):
         scored = [link for link in document.relations if link.type not in words]
@@ -68,9 +73,10 @@ def _pair(link: Relation) -> frozenset[int]:
     return frozenset((link.head, link.tail))
 
 
-def _questions(document: Document, words: Mapping[str, str], least: float) -> Iterator[tuple[Relation, str]]:
-    """A question for each proposal with at least these log-odds."""
-    hopeful = [link for link in document.relations if link.type in words and log_odds(link.score) >= least]
+def _questions(
+    document: Document, words: Mapping[str, str], is_hopeful: Callable[[Relation], bool]
+) -> Iterator[tuple[Relation, str]]:
+    hopeful = [link for link in document.relations if link.type in words and is_hopeful(link)]
     if not hopeful:
         return
     sentences = Sentences(document)

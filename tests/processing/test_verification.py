@@ -34,7 +34,7 @@ def judge(tmp_path_factory):
 def decide(monkeypatch):
     """The relations that stay when the verifier affirms just some claims, and the questions that it was asked."""
 
-    def decide(document, true=(), words=None, threshold=0.5, reach=4.6):
+    def decide(document, true=(), words=None, threshold=0.5, share=0.45, reach=4.6):
         asked = []
 
         def ask(model, questions, precision):
@@ -43,7 +43,7 @@ def decide(monkeypatch):
 
         monkeypatch.setattr(verification, "ask", ask)
         words = words or {link.type: link.type for link in document.relations}
-        model = SimpleNamespace(config=SimpleNamespace(verifier_share=0.45, verifier_reach=reach))
+        model = SimpleNamespace(config=SimpleNamespace(verifier_share=share, verifier_reach=reach))
         verification.verify_relations(model, [document], [words], threshold, "exact")
         return document.relations, asked
 
@@ -57,6 +57,11 @@ def pair(text, *relations):
 def test_the_verifier_lifts_a_doubtful_proposal_and_sinks_a_sure_one(decide):
     kept, _ = decide(pair("Ana sued Bo.", (0, 1, "sued", 0.1), (0, 1, "married", 0.95)), ["Hypothesis: Ana sued Bo"])
     assert kept == [Relation(0, 1, "sued")]
+
+
+def test_a_small_share_still_sinks_what_is_denied_and_is_not_asked_about_what_it_cannot_lift(decide):
+    kept, asked = decide(pair("Ana did not sue Bo.", (0, 1, "sued", 0.99), (0, 1, "met", 0.1)), share=0.25)
+    assert kept == [] and ["Ana sued Bo" in question for question in asked] == [True]
 
 
 @pytest.mark.parametrize(("threshold", "count"), [(0.9, 1), (0.5, 2), (0.1, 3)])
