@@ -75,9 +75,9 @@ class ASPLoader(ASPNetwork):
 
     def save_pretrained(self, save_directory: str | PathLike[str], is_main_process: bool = True, **kwargs: Any) -> None:
         """Save the processor too, and with a whole model its verifier, so that the folder predicts on its own."""
-        if is_main_process and self.processor is not None and not Path(save_directory).is_file():
-            self.processor.save_pretrained(str(save_directory))
         if is_main_process and not Path(save_directory).is_file():
+            if self.processor is not None:
+                self.processor.save_pretrained(str(save_directory))
             save_verifier_adapter(self.verifier.adapter, Path(save_directory))
         if is_main_process and self.config.verifier and self.config.has_links and not self.config.base_model:
             self.verifier.copy_to(Path(save_directory, FOLDER))

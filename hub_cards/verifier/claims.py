@@ -20,7 +20,7 @@ JUDGED = Path(__file__).with_name("judged.tsv")
 _LEAST_SCORE = 0.04  # A claim that the head all but rules out teaches little.
 _HELD_OUT = 8  # One real sentence in so many is dev data.
 _FALSE_KEPT = 0.65
-_STATED = 5000  # With these, training takes an hour of one core.
+_STATED = 5000  # With these, training takes under an hour of one core.
 
 
 class Claim(NamedTuple):

@@ -163,7 +163,8 @@ def test_a_push_leaves_no_weights_of_the_model_before(hub, tmp_path):
 
 
 def test_the_verifier_and_the_files_of_an_endpoint_are_pushed(hub, tmp_path):
-    names = ["verifier/config.json", "verifier/model.safetensors", "verifier.safetensors", "handler.py"]
+    names = ["verifier/config.json", "verifier/model.safetensors", "verifier/tokenizer.json", "handler.py"]
+    names.append("verifier.safetensors")
     (tmp_path / "verifier").mkdir()
     for name in (*names, "requirements.txt", "verifier/training_args.bin"):
         (tmp_path / name).write_text("{}")
